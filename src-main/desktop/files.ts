@@ -2,9 +2,8 @@ import { join } from 'node:path'
 import { app } from 'electron'
 import { packagedDesktop, type Install } from '../base/install.ts'
 
-// These are the paths of the built app, where this file is part of out/main/desktop.js.
-const PROGRAMS = import.meta.dirname
-const APP_ROOT = join(PROGRAMS, '..', '..')
+const APP_ROOT = app.getAppPath()
+const PROGRAMS = join(APP_ROOT, 'out', 'main')
 
 export const PRELOAD_FILE = join(PROGRAMS, '..', 'preload', 'bridge.cjs')
 export const PAGE_FOLDER = join(PROGRAMS, '..', 'renderer')

@@ -1,15 +1,19 @@
+import { flushCompileCache } from 'node:module'
 import { app, dialog } from 'electron'
 import { keepCompiledCode } from '../base/compile-cache.ts'
 import { describeError, explain } from '../base/errors.ts'
 import { openHome } from '../base/home.ts'
 import { openLog } from '../base/log.ts'
 import { isLink } from '../contract/links.ts'
-import { assembleDesktop, type Desktop } from './assemble.ts'
+import type { Desktop } from './assemble.ts'
 import { thisInstall } from './files.ts'
 import { HIDDEN_FLAG, wasOpenedAtLogin } from './login-item.ts'
 import { registerPageScheme } from './page.ts'
 import { closeCoreOnQuit } from './quit.ts'
 import { registerWithSystem } from './system-registration.ts'
+
+/** By now the board is on the screen. */
+const SETTLED_MS = 2000
 
 async function launch(): Promise<void> {
   registerPageScheme()
@@ -50,8 +54,10 @@ async function launch(): Promise<void> {
     }),
   )
   closeCoreOnQuit(starting, log)
-  const [core] = await Promise.all([starting, app.whenReady()])
+  const [core, { assembleDesktop }] = await Promise.all([starting, import('./assemble.ts'), app.whenReady()])
   desktop.resolve(assembleDesktop(core, home, log))
+  // Node saves what it has compiled as it exits, which Electron's exit skips.
+  setTimeout(flushCompileCache, SETTLED_MS).unref()
 }
 
 async function reportFailedLaunch(error: unknown): Promise<void> {

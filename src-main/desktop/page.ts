@@ -1,6 +1,6 @@
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { app, net, protocol } from 'electron'
+import { readFile } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import { app, protocol } from 'electron'
 import { isWithin } from '../base/paths.ts'
 import { PAGE_FOLDER } from './files.ts'
 
@@ -18,6 +18,14 @@ const CONTENT_SECURITY_POLICY = [
   "form-action 'none'",
   "frame-ancestors 'none'",
 ].join('; ')
+
+/** Those that Chromium insists on. It knows a font or an image by its content. */
+const MEDIA_TYPES: Partial<Record<string, string>> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+}
 
 /** Set by `npm run dev`. */
 const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
@@ -38,15 +46,17 @@ export function servePage(): void {
   protocol.handle(SCHEME, async (request) => {
     const file = await readPageFile(new URL(request.url)).catch(() => null)
     if (!file) return new Response(null, { status: 404 })
-    const headers = new Headers(file.headers)
-    headers.set('Content-Security-Policy', CONTENT_SECURITY_POLICY)
-    headers.set('X-Content-Type-Options', 'nosniff')
-    return new Response(file.body, { headers })
+    const headers = {
+      'Content-Type': MEDIA_TYPES[extname(file.path)] ?? 'application/octet-stream',
+      'Content-Security-Policy': CONTENT_SECURITY_POLICY,
+      'X-Content-Type-Options': 'nosniff',
+    }
+    return new Response(file.bytes, { headers })
   })
 }
 
-async function readPageFile({ host, pathname }: URL): Promise<Response | null> {
+/** Not through `net.fetch`, whose round trips hold up the launch. */
+async function readPageFile({ host, pathname }: URL) {
   const path = join(PAGE_FOLDER, pathname === '/' ? 'index.html' : decodeURIComponent(pathname))
-  if (host !== HOST || !isWithin(PAGE_FOLDER, path)) return null
-  return net.fetch(pathToFileURL(path).href)
+  return host === HOST && isWithin(PAGE_FOLDER, path) ? { path, bytes: await readFile(path) } : null
 }
