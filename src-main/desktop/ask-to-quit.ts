@@ -1,6 +1,6 @@
 import { app, dialog, type BrowserWindow, type MessageBoxOptions } from 'electron'
 import type { Log } from '../base/log.ts'
-import { describeQuit } from '../contract/quit-words.ts'
+import { describeQuit } from '../scheduler/quit-words.ts'
 import type { Core } from '../core/core.ts'
 
 const [CANCEL, STOP_TOO, QUIT] = ['Cancel', 'Stop agents and quit', 'Quit']

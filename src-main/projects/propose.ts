@@ -2,7 +2,7 @@ import { basename, join } from 'node:path'
 import { EDITED_RANGE } from '../base/edited-files.ts'
 import { decodeText } from '../base/text.ts'
 import type { FolderInspection, Proposal } from '../contract/projects.ts'
-import { gitFields } from '../git/run.ts'
+import { ignoredPaths } from '../git/ignored.ts'
 import type { Host, Location } from '../hosts/host.ts'
 import { FILES_READ, usualSetup, usualTest, type TopFiles } from './usual-commands.ts'
 
@@ -34,14 +34,7 @@ async function readTopFiles({ host, path }: Location): Promise<TopFiles> {
 
 /** As patterns. An ignored folder, such as node_modules, is not looked into. */
 async function findEnvFiles(at: Location): Promise<string[]> {
-  const ignored = await gitFields(at, [
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  ])
+  const ignored = await ignoredPaths(at)
   return ignored
     .filter((path) => !path.endsWith('/') && ENV_FILE.test(basename(path)) && !/\p{Cc}/u.test(path))
     .slice(0, MAX_ENV_FILES)

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path/posix'
 import picomatch from 'picomatch'
 import { foldersAbove, isUnderAny } from '../base/paths.ts'
 import { SUBMODULE_MODE } from '../git/diff.ts'
+import { ignoredPaths } from '../git/ignored.ts'
 import { listIndex, type IndexEntry } from '../git/index-state.ts'
 import { asFields, gitFields } from '../git/run.ts'
 import type { Environment, Location, ScannedFile } from '../hosts/host.ts'
@@ -70,15 +71,7 @@ export async function survey(at: Location, looksInto: Scope): Promise<Survey> {
 
 /** The outermost files and folders that an ignore rule names. */
 export async function listIgnored(at: Location): Promise<BlindSpot[]> {
-  const listed = await gitFields(at, [
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  ])
-  // Git also lists a folder that merely holds nothing but ignored files.
+  const listed = await ignoredPaths(at)
   const folders = await whichAreIgnored(
     at,
     listed.filter((path) => path.endsWith('/')),

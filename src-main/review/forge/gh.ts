@@ -1,15 +1,8 @@
 import { CoppiceError } from '../../base/errors.ts'
+import { GH_ENVIRONMENT } from '../../base/gh-environment.ts'
 import { excerpt } from '../../base/text.ts'
 import type { Host, Location } from '../../hosts/host.ts'
 
-/** No prompts, and plain output whatever the person's shell asks for. */
-const ENVIRONMENT = {
-  GH_PROMPT_DISABLED: '1',
-  GH_NO_UPDATE_NOTIFIER: '1',
-  GH_FORCE_TTY: '',
-  CLICOLOR_FORCE: '0',
-  NO_COLOR: '1',
-}
 const TIMEOUT_MS = 60_000
 const EXIT_NEEDS_LOGIN = 4
 const MAX_REPORTED_CHARS = 600
@@ -27,7 +20,11 @@ export async function requireGh(host: Host): Promise<string> {
 /** Runs the GitHub CLI and returns its output. */
 export async function gh({ host, path }: Location, args: string[], input?: string): Promise<string> {
   const command = { file: await requireGh(host), args, cwd: path, input }
-  const { exitCode, stdout, stderr } = await host.run({ ...command, env: ENVIRONMENT, timeoutMs: TIMEOUT_MS })
+  const { exitCode, stdout, stderr } = await host.run({
+    ...command,
+    env: GH_ENVIRONMENT,
+    timeoutMs: TIMEOUT_MS,
+  })
   if (exitCode === 0) return stdout.toString()
   if (exitCode === EXIT_NEEDS_LOGIN || /HTTP 401|not logged in/.test(stderr))
     throw new CoppiceError(

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { CoppiceError } from '../../base/errors.ts'
+import { GH_ENVIRONMENT } from '../../base/gh-environment.ts'
 import { parseJson } from '../../base/text.ts'
 import type { Location } from '../../hosts/host.ts'
 import {
@@ -43,9 +44,13 @@ const ISSUE = z.object({
 const NEWER_FIELDS = ['stateReason', 'parent', 'blockedBy']
 
 /** A null `repository` is the one that gh finds in the folder. */
-export async function readGitHub(folder: Location, repository: string | null): Promise<Bundle> {
+export async function readGitHub(
+  folder: Location,
+  repository: string | null,
+  signal?: AbortSignal,
+): Promise<Bundle> {
   const skipped: Skipped = []
-  const issues = (await listIssues(folder, repository, skipped)).sort((a, b) => a.number - b.number)
+  const issues = (await listIssues(folder, repository, skipped, signal)).sort((a, b) => a.number - b.number)
   // The id outlasts a renaming of the repository, which the address does not.
   const keys = new Map(issues.map(({ url, id }) => [url, `github:${id}`]))
   const keyOf = (url: string) => keys.get(url) ?? url
@@ -87,7 +92,12 @@ export async function readGitHub(folder: Location, repository: string | null): P
   return { format: 'github', projects: [{ tasks, journal: oldestFirst(comments) }], skipped }
 }
 
-async function listIssues({ host, path }: Location, repository: string | null, skipped: Skipped) {
+async function listIssues(
+  { host, path }: Location,
+  repository: string | null,
+  skipped: Skipped,
+  signal?: AbortSignal,
+) {
   const place = `the issues of ${repository ?? path}`
   if (!(await host.which('gh'))) {
     throw new CoppiceError(
@@ -105,10 +115,11 @@ async function listIssues({ host, path }: Location, repository: string | null, s
       file: 'gh',
       args: [...args, `--json=${[...fields].join(',')}`],
       cwd: path,
-      // A shell's profile may force colour, which would spoil the JSON.
-      env: { GH_PROMPT_DISABLED: '1', NO_COLOR: '1', CLICOLOR_FORCE: '0', GH_FORCE_TTY: '' },
+      env: GH_ENVIRONMENT,
       timeoutMs: TIMEOUT_MS,
+      signal,
     })
+    signal?.throwIfAborted()
     if (exitCode === 0) {
       const result = z.array(ISSUE).safeParse(parseJson(stdout.toString()))
       if (result.success) return result.data
