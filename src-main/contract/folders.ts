@@ -90,7 +90,10 @@ export const folderCalls = {
   'folders.outputs': call('person', folder)<{ files: OutputFile[]; total: number }>(),
   /** The running agent or shell, or a new one. A person is waiting, so it passes the queue. */
   'folders.enter': call('person', entrant)<Entry & { session: SessionSummary; joined: boolean }>(),
-  /** Begins a session that the process `pid` runs itself, and must close with `handOver.end`. */
+  /**
+   * Begins a session that the process `pid` runs itself. It lasts until `handOver.end`, or until that process and its
+   * child have gone.
+   */
   'folders.enterDirect': call('person', { ...entrant, pid: id })<
     Entry & { session: string; launch: DirectLaunch }
   >(),

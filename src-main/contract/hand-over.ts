@@ -68,18 +68,7 @@ export const handOverCalls = {
   'handOver.settled': call('anyone', task)(),
   /** This computer's summaries, newest first. */
   'handOver.history': call('anyone', task)<ClosingSummary[]>(),
-  /**
-   * Begins a session for a process that the core did not start. It lasts until `handOver.end`, or until that
-   * process and its child have gone. `notice` is the hand-over in words, for the person and for the prompt.
-   * `lease` is that of a session which it was forced in beside.
-   */
-  'handOver.begin': call('person', {
-    ...task,
-    pid: id,
-    agent: line.nullable(),
-    force: z.boolean().default(false),
-  })<HandOver & { session: string; notice: string | null }>(),
-  /** Names the agent or shell that the process went on to start, which may outlive it. */
+  /** Names the agent or shell that the process of `folders.enterDirect` went on to start, which may outlive it. */
   'handOver.spawned': call('person', { session: line, pid: id })(),
   'handOver.end': call('person', { session: line, exitCode: z.int().nullable() })<ClosingSummary>(),
 }

@@ -19,12 +19,15 @@ let other: typeof core
 beforeAll(async () => {
   ;[core, other] = await Promise.all([serveCore(sandboxes[0]), serveCore(sandboxes[1])])
   const args = ['-c', 'printf %s "$1" > "$HOME/prompt"; . "$HOME/script"', 'bash', '{prompt}']
-  await core.call('settings.update', { customAgents: [{ id: 'mine', label: 'Mine', command: 'bash', args }] })
+  const customAgents = [{ id: 'mine', label: 'Mine', command: 'bash', args }]
+  for (const each of [core, other]) await each.call('settings.update', { customAgents })
 })
 afterAll(() => Promise.all(sandboxes.map((each) => each.dispose())))
 
 const handOver = (task: number, on = core) => on.call('handOver.get', { task })
 const leaseIn = (path: string) => JSON.parse(readFileSync(join(path, LEASE), 'utf8'))
+const enterDirect = (folder: number, { on = core, pid = process.pid, force = false } = {}) =>
+  on.call('folders.enterDirect', { folder, pid, force, agent: 'mine' })
 const sleeper = () => sandbox.start('sleep', ['600'])
 
 async function newFolder(title: string, body = 'sleep 600', agent = 'shell') {
@@ -107,8 +110,8 @@ test('of two homes that race for a folder one gets in, and the other only by for
     { on: core, task: id, pid: sleeper().pid },
     { on: other, task: await seenByOther(id), pid: sleeper().pid },
   ]
-  const begin = ({ on, ...who }: (typeof racers)[number], force = false) =>
-    on.call('handOver.begin', { ...who, agent: 'claude', force })
+  const begin = ({ task, ...who }: (typeof racers)[number], force = false) =>
+    enterDirect(task, { ...who, force })
 
   for (let round = 0; round < 5; round++) {
     const results = await Promise.allSettled(racers.map((racer) => begin(racer)))
@@ -123,7 +126,7 @@ test('of two homes that race for a folder one gets in, and the other only by for
 
   const first = await begin(racers[0]!)
   const second = await begin(racers[1]!, true)
-  expect(second.lease).toMatchObject({ state: 'live', pid: racers[0]!.pid })
+  expect(second.notice).toContain(`on this computer (mine, process ${racers[0]!.pid})`)
   await other.call('handOver.end', { session: second.session, exitCode: 3 })
   expect(leaseIn(path).session).toBe(first.session)
   expect((await handOver(id)).last).toMatchObject({ exitCode: 3, detectedVia: 'parent' })
@@ -135,9 +138,7 @@ test('a live session is joined, not doubled', async () => {
   const entered = await Promise.all([enter(), enter()])
   expect(entered.filter(({ joined }) => joined)).toHaveLength(1)
   expect(entered[0].session.id).toBe(entered[1].session.id)
-  await expect(
-    core.call('handOver.begin', { task: id, pid: process.pid, agent: null }),
-  ).rejects.toMatchObject({
+  await expect(enterDirect(id)).rejects.toMatchObject({
     code: 'workspace_in_use',
     remedy: 'Attach to it.',
   })
@@ -151,7 +152,7 @@ test('a live session is joined, not doubled', async () => {
 
 test('a session follows a folder that is renamed, and does not hold a copy of it', async () => {
   const { id, path } = await newFolder('Roaming')
-  const { session } = await core.call('handOver.begin', { task: id, pid: process.pid, agent: null })
+  const { session } = await enterDirect(id)
   cpSync(path, `${path}-copy`, { recursive: true })
   const copy = await core.call('folders.get', { folder: 'roaming-copy' })
   expect((await handOver(copy.taskId)).lease).toBeNull()
@@ -190,23 +191,23 @@ test('a killed session holds its folder while its child runs, and is then summar
   const { id, path } = await newFolder('Orphan')
   const elsewhere = await seenByOther(id)
   const [parent, child] = [sleeper(), sleeper()]
-  const { session } = await core.call('handOver.begin', { task: id, pid: parent.pid, agent: 'claude' })
+  const { session } = await enterDirect(id, { pid: parent.pid })
   await core.call('handOver.spawned', { session, pid: child.pid })
   writeFiles(path, { 'half.md': 'half done' })
-  const begin = () => other.call('handOver.begin', { task: elsewhere, pid: process.pid, agent: null })
+  const begin = () => enterDirect(elsewhere, { on: other })
 
   await parent.kill('SIGKILL')
   await expect(begin()).rejects.toMatchObject({ code: 'workspace_in_use' })
   await child.kill('SIGKILL')
   const next = await begin()
   const lost = { session, endReason: 'lost', files: { added: ['half.md'] } }
-  expect(next.last).toMatchObject({ ...lost, detectedVia: 'stale_lease' })
+  expect((await handOver(elsewhere, other)).last).toMatchObject({ ...lost, detectedVia: 'stale_lease' })
   expect(await core.call('handOver.history', { task: id })).toMatchObject([
     { ...lost, detectedVia: 'process_check' },
   ])
   expect(leaseIn(path).session).toBe(next.session)
   expect((await other.call('handOver.end', { session: next.session, exitCode: 0 })).adoptedAt).not.toBeNull()
-  expect((await other.journal(elsewhere)).at(-1)!.text).toContain('Adopted the workspace from claude')
+  expect((await other.journal(elsewhere)).at(-1)!.text).toContain('Adopted the workspace from mine')
 })
 
 function leaseText(ageMs: number, more: object = {}) {
@@ -282,7 +283,7 @@ test('a lease is judged by its heartbeat elsewhere, and by its process here', as
     expect([text, (await core.call('handOver.lease', { task: id }))?.state]).toEqual([text, state])
   }
   utimesSync(join(path, '.ctask/session.json'), 0, 0)
-  const { session } = await core.call('handOver.begin', { task: id, pid: process.pid, agent: null })
+  const { session } = await enterDirect(id)
   expect(leaseIn(path).session).toBe(session)
 })
 

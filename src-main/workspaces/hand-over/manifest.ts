@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { CoppiceError, missingFolder } from '../../base/errors.ts'
 import { isUnderAny } from '../../base/paths.ts'
 import type { FileChanges } from '../../contract/hand-over.ts'
-import { gitFields } from '../../git/run.ts'
+import { ignoredPaths } from '../../git/ignored.ts'
 import type { Location, ScannedFile } from '../../hosts/host.ts'
 import { NOTES_FILE } from '../folders/built-in-template.ts'
 import { namesHiddenBy } from '../own-ignore-file.ts'
@@ -118,8 +118,7 @@ async function hiddenByUs(at: Location, scanned: ScannedFile[]): Promise<Set<str
 
 async function ignoredByGit(at: Location): Promise<string[]> {
   if (!(await at.host.files.stat(join(at.path, '.git')))) return []
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']
-  const ignored = await gitFields(at, args).catch(() => [])
+  const ignored = await ignoredPaths(at).catch(() => [])
   return ignored.map((path) => path.replace(/\/$/, '')).filter((path) => path !== NOTES_FILE)
 }
 
