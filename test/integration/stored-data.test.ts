@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
-import { archiveOf, readingsOf, ROOT_MARK, unpack } from '../stored-data/folder.ts'
+import { archiveOf, readingsOf, ROOT_MARK, TIME_ZONE, unpack } from '../stored-data/folder.ts'
+import { DAY_MS, scriptClock } from '../support/clock.ts'
 import { serveCore, testSandbox } from '../support/core-harness.ts'
 import { openRepository } from '../support/repositories.ts'
 
@@ -13,6 +14,9 @@ const stored = readdirSync(join(import.meta.dirname, '..', 'stored-data')).filte
 test.each(stored)('the data that %s stored opens whole, and its work goes on', async (name) => {
   const sandbox = testSandbox()
   unpack(sandbox, name)
+  sandbox.exportVariables(TIME_ZONE)
+  // Nothing in it may expire, however late it is opened.
+  scriptClock(sandbox).jump(1000 * DAY_MS)
   const repo = openRepository(sandbox, join(sandbox.root, 'my projects', 'shop'))
   const run = (...args: string[]) => sandbox.json(args, { cwd: repo.path })
   const core = await serveCore(sandbox)
@@ -32,6 +36,7 @@ test.each(stored)('the data that %s stored opens whole, and its work goes on', a
   await run('rollback', 'archived', `${start.id}`)
   expect(restored.git('status', '--porcelain')).toBe('')
 
+  await run('revert', 'in-review', '--undo')
   await run('unland', 'landed')
   await core.reach((await run('approve', 'gated')).id, 'review')
   await run('land', 'gated', 'in-review')
@@ -40,6 +45,10 @@ test.each(stored)('the data that %s stored opens whole, and its work goes on', a
     'one\n',
     false,
   ])
+  expect(repo.read('extra.txt')).toBe('two\n')
+  // It waited for that landing, and gets the project's included files and set-up.
+  const sooner = await core.reach((await run('show', 'sooner')).id, 'review')
+  expect(await core.output(sooner.id)).toBe('COLOUR=green\nReady')
   const { id } = await run(
     'edit',
     'checkout',

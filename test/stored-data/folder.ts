@@ -8,6 +8,9 @@ import type { Sandbox } from '../support/sandbox.ts'
 /** Stands for the sandbox in a stored folder, which is unpacked somewhere else each time. */
 export const ROOT_MARK = '/SANDBOX'
 
+/** A day's summary is read in local time. */
+export const TIME_ZONE = { TZ: 'UTC' }
+
 const KEPT = ['coppice home', 'my projects']
 /** A core makes these again. Git's sample hooks are not ours to keep. */
 const LEFT_OUT = [

@@ -2,12 +2,14 @@
 
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { addScriptedProvider } from '../support/agents/builtin.ts'
 import { writeFiles } from '../support/files.ts'
-import { say } from '../support/model/replies.ts'
+import { installForge } from '../support/forge.ts'
+import { callTool, say } from '../support/model/replies.ts'
 import { startModelServer } from '../support/model/server.ts'
 import { createRepository } from '../support/repositories.ts'
 import { createSandbox } from '../support/sandbox.ts'
-import { archiveOf, pack, readingsOf, ROOT_MARK } from './folder.ts'
+import { archiveOf, pack, readingsOf, ROOT_MARK, TIME_ZONE } from './folder.ts'
 
 const [name] = process.argv.slice(2)
 if (!name || existsSync(archiveOf(name))) {
@@ -24,8 +26,14 @@ steps:
 const sandbox = createSandbox()
 const model = await startModelServer(say('Prices are kept in pence.'))
 try {
+  sandbox.exportVariables(TIME_ZONE)
+  addScriptedProvider(sandbox, model)
   const repo = createRepository(sandbox, {
-    files: { 'README.md': '# Shop\n', '.gitignore': '.env\n', '.coppice/workflows/two-steps.yaml': WORKFLOW },
+    files: {
+      'README.md': '# Shop\n',
+      '.gitignore': '.env*\n',
+      '.coppice/workflows/two-steps.yaml': WORKFLOW,
+    },
   })
   const run = (...args: string[]) => sandbox.json(args, { cwd: repo.path })
   const until = (task: string, state: string) => run('wait', task, '--state', state, '--timeout', '60')
@@ -34,11 +42,16 @@ try {
     await until(slug, 'review')
   }
   writeFiles(sandbox.root, { 'brief.txt': 'Keep it small.\n' })
+  repo.write({ '.env.local': 'COLOUR=green\n' })
+  writeFiles(sandbox.coppiceHome, { 'hooks/task.created': { script: 'echo Heard' } })
   await sandbox.serve()
+  // Otherwise what the folder holds would depend on the day that it is opened.
+  await run('config', 'set', 'archiveClosedAfterHours', '0')
+  await run('config', 'set', 'keepTrashDays', '0')
   await run('project', 'add', repo.path, '--verify', 'test -f README.md')
+  await run('project', 'set', '--setup', 'echo Ready > .env.setup', '--include', '.env.local')
   await run('project', 'instructions', '--set', 'Write tests first.')
   await run('config', 'set', 'maxRunning', '7')
-  await run('host', 'add', 'far', 'builder.invalid')
 
   await run(
     'add',
@@ -59,7 +72,10 @@ try {
 
   await chore('Landed', 'echo landed > landed.txt')
   await run('land', 'landed')
-  await chore('In review', 'echo one > review.txt; echo Printed')
+  await chore('In review', 'echo one > review.txt; echo two > extra.txt; echo Printed')
+  await run('revert', 'in-review', 'extra.txt')
+  await run('viewed', 'in-review', 'review.txt')
+  await run('reviewed', 'in-review')
   await run('comment', 'add', 'in-review', 'review.txt:1', 'Say why.')
   await chore('Archived', 'echo staged > a.txt; git add a.txt; echo later >> a.txt; echo KEY=1 > .env')
   await run('archive', 'archived')
@@ -80,7 +96,29 @@ try {
   )
   await until('best', 'review')
   await run('workspace', 'new', 'Notes', '--no-launch')
-  await run('agent', '--print', 'How are prices kept?', '--model', 'local', '--base-url', `${model.url}/v1`)
+  await run('agent', '--print', 'How are prices kept?')
+  model.script('Look into it', [
+    callTool('task_get', { slug: 'checkout' }),
+    callTool('task_log', { slug: 'asked', entry: 'Looked.' }),
+  ])
+  await run('add', 'Asked', '--agent', 'builtin', '--body', 'Look into it.', '--start')
+  await until('asked', 'review')
+
+  // These wait for a blocker, in an order that is not that of their arrival.
+  for (const title of ['Sooner', 'Later'].toReversed())
+    await run('add', title, '--agent', 'shell', '--body', 'cat .env.*', '--after', 'in-review', '--start')
+  await run('queue', 'sooner', '--before', 'later')
+
+  const site = createRepository(sandbox, { name: 'site' })
+  const forge = installForge(sandbox, site)
+  await run('project', 'add', site.path)
+  await run('add', 'Merged', '-p', 'site', '--agent', 'shell', '--body', 'echo page > page.txt', '--start')
+  await until('merged', 'review')
+  await run('pr', 'create', 'merged')
+  forge.merge(1, 'squash')
+  await run('pr', 'show', 'merged')
+  await until('merged', 'idle')
+  await run('host', 'add', 'far', 'builder.invalid', '-p', 'site', '--dir', '~/site')
 
   const commands = [
     ['project', 'list'],
@@ -91,7 +129,15 @@ try {
     ['journal'],
     ['decisions'],
     ['search', 'pence'],
-    ...['checkout', 'payment'].map((task) => ['show', task]),
+    ['queue'],
+    ['summary', '--all', '--day', new Date().toISOString().slice(0, 10)],
+    ['usage', 'asked'],
+    ['sessions', 'asked'],
+    ['prompt', 'asked'],
+    ['host', 'list'],
+    ['hooks', 'list'],
+    ['viewed', 'in-review'],
+    ...['checkout', 'payment', 'merged'].map((task) => ['show', task]),
     ['output', 'in-review'],
     ['comment', 'list', 'in-review'],
     ['checkpoints', 'archived'],
