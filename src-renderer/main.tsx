@@ -1,6 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { ignoreStrayDrops } from './attachments/use-file-drop.ts'
+import { readBoardEarly } from './board/read-early.ts'
 import { logUncaughtFaults } from './data/faults.ts'
 import { navigate, openDialog } from './data/navigation.ts'
 import { queryClient, readEssentials } from './data/queries.ts'
@@ -19,7 +20,7 @@ ignoreStrayDrops()
 
 // A terminal measures each character once, so its fonts must be there before the first one opens.
 await Promise.allSettled([
-  readEssentials(),
+  readEssentials().then(readBoardEarly),
   document.fonts.load('1em "JetBrains Mono Variable", "Terminal Symbols"', 'W⎿⏵'),
 ])
 

@@ -33,12 +33,17 @@ export const scheduledTasks = openTasks.where('tasks.id', 'in', (query) =>
 
 const asking = sql`(select taskId from requests where state = 'open' and taskId is not null)`
 
-const hasBegun = sql<SqlBool>`(intents.taskId is not null or sessions.id is not null or tasks.readyAt is not null
-  or tasks.id in ${asking}
+/** It names no joined table, so SQLite drops the backlog's rows before it makes their joins. */
+function hasBegunItself(task: 'tasks' | 'member') {
+  const id = sql.ref(`${task}.id`)
+  return sql`(${sql.ref(`${task}.readyAt`)} is not null or ${id} in ${asking} or ${id} in (select taskId from intents)
+    or exists (select 1 from sessions as own where own.taskId = ${id} and own.kind = 'agent'))`
+}
+
+const hasBegun = sql<SqlBool>`(${hasBegunItself('tasks')}
   or exists (select 1 from tasks as member where member.parentId = tasks.id and member.role is not null
-    and member.trashedAt is null and (member.outcome is not null or (member.archivedAt is null and (
-      member.readyAt is not null or member.id in ${asking} or member.id in (select taskId from intents)
-      or exists (select 1 from sessions as own where own.taskId = member.id and own.kind = 'agent'))))))`
+    and member.trashedAt is null
+    and (member.outcome is not null or (member.archivedAt is null and ${hasBegunItself('member')}))))`
 
 /** Open tasks that have left the backlog. There are few, however many tasks there are. */
 export const begunTasks = openTasks.where(hasBegun)

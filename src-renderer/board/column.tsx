@@ -2,7 +2,7 @@ import { useState, type ComponentProps, type ReactNode } from 'react'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 
-const CARDS_PER_STEP = 50
+export const CARDS_PER_STEP = 50
 /** The most that the core gives. */
 export const MAX_PER_COLUMN = 5000
 
