@@ -29,7 +29,7 @@ export const taskRef = z.union([id, line])
 /** An id, a name or an absolute path. */
 export const projectRef = z.union([id, text.min(1, 'must not be empty')])
 
-/** Any name that the caller makes up for a long call. `app.cancel` ends its transfer, and it fails with `cancelled`. */
+/** Any name that the caller makes up for a long call. `app.cancel` ends it early, and it fails with `cancelled`. */
 export const ticket = z.string().max(100).optional()
 
 export type TaskRef = z.infer<typeof taskRef>

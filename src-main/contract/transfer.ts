@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { call } from './call.ts'
-import { absolutePath, line, projectRef } from './fields.ts'
+import { absolutePath, line, projectRef, ticket } from './fields.ts'
 
 export type ImportFormat = 'coppice' | 'worklog' | 'taskyou' | 'beads' | 'checklist' | 'github'
 
@@ -37,6 +37,7 @@ export const transferCalls = {
       z.strictObject({ github: line.nullable() }),
     ]),
     dryRun: z.boolean().default(false),
+    ticket,
   })<ImportReport>(),
   /** The text of a JSON file that imports back whole. */
   'export.run': call('person', { project: projectRef.optional() })<string>(),

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { call } from './call.ts'
-import { absolutePath, id, line, projectRef, taskRef, text } from './fields.ts'
+import { absolutePath, id, line, projectRef, taskRef, text, ticket } from './fields.ts'
 import type { Task } from './tasks.ts'
 
 export type ProtectionCode =
@@ -123,7 +123,7 @@ export const worktreeCalls = {
   /** Unlocks a worktree with no task, unless something protects it. It deletes nothing. */
   'worktrees.finish': call('person', { worktree: worktreeRef })<WorktreeOutcome>(),
   /** Settles allocations that were cut short, and tries again to finish each worktree whose owner has exited. */
-  'worktrees.reap': call('person', {})<WorktreeOutcome[]>(),
+  'worktrees.reap': call('person', { ticket })<WorktreeOutcome[]>(),
   /** Snapshots and removes the worktrees that are finished or whose task is closed, and that nothing protects. */
   'worktrees.prune': call('person', {
     ...scope,
@@ -133,7 +133,7 @@ export const worktreeCalls = {
     /** With `worktrees`: also those that are not finished, or are protected only by what a snapshot can hold. */
     force: z.boolean().default(false),
   })<PruneRow[]>(),
-  'worktrees.audit': call('person', { fix: z.boolean().default(false) })<AuditFinding[]>(),
+  'worktrees.audit': call('person', { fix: z.boolean().default(false), ticket })<AuditFinding[]>(),
   /** Makes a task of a worktree that has none, a pruned one too. Its repository becomes a project. */
   'worktrees.adopt': call('person', { worktree: worktreeRef, title: line.optional() })<Task>(),
   /** Newest first. */

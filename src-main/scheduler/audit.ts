@@ -9,9 +9,14 @@ import { inTurn } from './prune.ts'
 import { describeWorktree, listPresentWorktrees } from './storage.ts'
 
 /** Finds records that point at a main checkout or at nothing. Fixing one touches no file of the folder. */
-export function auditWorktrees(parts: ArchiveParts, fix: boolean): Promise<AuditFinding[]> {
+export function auditWorktrees(
+  parts: ArchiveParts,
+  fix: boolean,
+  signal?: AbortSignal,
+): Promise<AuditFinding[]> {
   const { store, host, remover } = parts
   return inTurn<AuditFinding>(parts, listPresentWorktrees(store, undefined), async (workspace) => {
+    signal?.throwIfAborted()
     const { path, projectId } = workspace
     if (workspace.host !== host.name) return []
     const isMain =

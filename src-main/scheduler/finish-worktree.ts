@@ -68,11 +68,15 @@ export function finishWorktree(
   })
 }
 
-export async function reapWorktrees(parts: FlowParts & { allocator: Allocator }): Promise<WorktreeOutcome[]> {
+export async function reapWorktrees(
+  parts: FlowParts & { allocator: Allocator },
+  signal?: AbortSignal,
+): Promise<WorktreeOutcome[]> {
   const { store, host, taskLock, allocator } = parts
   const outcomes: WorktreeOutcome[] = []
   const kind = allocator.operations.create
   for (const { owner, taskId, path } of pendingAllocations(store)) {
+    signal?.throwIfAborted()
     const subject = taskId ?? owner ?? ''
     await taskLock.run(subject, async () => {
       // It was merely under way.
@@ -85,6 +89,7 @@ export async function reapWorktrees(parts: FlowParts & { allocator: Allocator })
     })
   }
   for (const workspace of store.all(unfinished)) {
+    signal?.throwIfAborted()
     const isOver =
       workspace.endedAt !== null || (workspace.ownerPid !== null && !(await isOwnerRunning(host, workspace)))
     if (isOver) outcomes.push(await finishWorktree(parts, workspace))

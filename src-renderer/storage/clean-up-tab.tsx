@@ -3,6 +3,7 @@ import { inTurn, leftNote } from '../bulk/in-turn.ts'
 import { call } from '../data/call.ts'
 import { Row, Section, Sections } from '../settings/rows.tsx'
 import { Button } from '../ui/button.tsx'
+import { cancellable } from '../ui/cancellable.ts'
 import { toast, toastFailure } from '../ui/toasts.tsx'
 import { count } from '../ui/words.ts'
 import { ResultRow, Results } from './result-row.tsx'
@@ -57,7 +58,8 @@ function Prune() {
 }
 
 /** The page holds it, as the notice of a half-made worktree reaps too. */
-export const useReap = () => useWork(() => call('worktrees.reap', {}))
+export const useReap = () =>
+  useWork(() => cancellable('Reaping worktrees', (ticket) => call('worktrees.reap', { ticket })))
 type Reaping = ReturnType<typeof useReap>
 
 function Reap({ reaping: { data: outcomes, isPending, mutate } }: { reaping: Reaping }) {
@@ -83,7 +85,13 @@ function Reap({ reaping: { data: outcomes, isPending, mutate } }: { reaping: Rea
 }
 
 function Audit() {
-  const { data: findings, isPending, mutate } = useWork((fix: boolean) => call('worktrees.audit', { fix }))
+  const {
+    data: findings,
+    isPending,
+    mutate,
+  } = useWork((fix: boolean) =>
+    cancellable('Auditing worktrees', (ticket) => call('worktrees.audit', { fix, ticket })),
+  )
   return (
     <Section title="Audit">
       <Row

@@ -7,6 +7,7 @@ import { call, failureOf } from '../data/call.ts'
 import { openDialog } from '../data/navigation.ts'
 import { useProjects } from '../data/queries.ts'
 import { Button } from '../ui/button.tsx'
+import { cancellable } from '../ui/cancellable.ts'
 import { Segments } from '../ui/chips.tsx'
 import { Select } from '../ui/controls.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
@@ -32,11 +33,15 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const [source, setSource] = useState<Request['source']>()
   // Not a query: a file may have changed by the time it is chosen again.
   const preview = useMutation({
-    mutationFn: (request: Request) => call('import.run', { ...request, dryRun: true }),
+    mutationFn: (request: Request) =>
+      cancellable('Reading the tasks to import', (ticket) =>
+        call('import.run', { ...request, dryRun: true, ticket }),
+      ),
   })
   // These callbacks run even if the dialog was closed meanwhile.
   const run = useMutation({
-    mutationFn: (request: Request) => call('import.run', request),
+    mutationFn: (request: Request) =>
+      cancellable('Importing tasks', (ticket) => call('import.run', { ...request, ticket })),
     onSuccess: ({ added }) => toast(`Imported ${count(added.tasks, 'task')}`),
     onError: (error) => {
       if (openDialog.get() !== 'import') toastFailure(failureOf(error))
@@ -91,7 +96,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
           <GitHubSource onChange={choose} />
         )}
         {preview.isPending && <Loading />}
-        {error && <FailureNotice failure={failureOf(error)} />}
+        {error && failureOf(error).code !== 'cancelled' && <FailureNotice failure={failureOf(error)} />}
         {report && <ImportPreview report={report} />}
       </DialogBody>
       <DialogFooter>

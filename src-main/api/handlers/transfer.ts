@@ -12,20 +12,27 @@ import { importBundle } from '../../transfer/import.ts'
 import { readFile } from '../../transfer/read-file.ts'
 import { readGitHub } from '../../transfer/readers/github.ts'
 import { defaultsOf } from '../agent-choices.ts'
+import type { Cancellations } from '../cancellations.ts'
 import type { Handlers } from '../router.ts'
 
 type Source = ParsedInput<'import.run'>['source']
 
-export function transferHandlers(parts: { store: Store; host: Host; home: Home; statusFiles: StatusFiles }) {
-  const { store, host, home, statusFiles } = parts
+interface Parts {
+  store: Store
+  host: Host
+  home: Home
+  statusFiles: StatusFiles
+  cancellations: Cancellations
+}
 
+export function transferHandlers({ store, host, home, statusFiles, cancellations }: Parts) {
   const withFreshStatuses = (projects: Project[]) =>
     Promise.all(projects.map(({ id }) => statusFiles.refresh(id)))
 
-  function read(source: Source, project: Project | undefined) {
+  function read(source: Source, project: Project | undefined, signal?: AbortSignal) {
     if ('path' in source) return readFile(host.files, source.path)
-    if (source.github) return readGitHub({ host, path: home.root }, source.github)
-    if (project) return readGitHub({ host, path: project.path }, null)
+    if (source.github) return readGitHub({ host, path: home.root }, source.github, signal)
+    if (project) return readGitHub({ host, path: project.path }, null, signal)
     throw new CoppiceError(
       'no_such_project',
       'The current folder is in no project.',
@@ -39,22 +46,24 @@ export function transferHandlers(parts: { store: Store; host: Host; home: Home; 
   }
 
   return {
-    async 'import.run'({ project: ref, source, dryRun }, caller) {
-      const chosen = await caller.project(ref)
-      const bundle = await read(source, chosen)
-      const folders = await inspectFolders(host, bundle)
-      const aroundId = (chosen ?? (await projectOfFile(source)))?.id
-      const projects = await withFreshStatuses(listProjects(store))
-      const around = projects.find(({ id }) => id === aroundId)
-      return importBundle(store, home, bundle, {
-        dryRun,
-        named: ref === undefined ? undefined : around,
-        around,
-        personalPath: home.personal,
-        folders,
-        defaultsOf: (destination) => defaultsOf(store, destination),
-      })
-    },
+    'import.run': ({ project: ref, source, dryRun, ticket }, caller) =>
+      cancellations.during(ticket, async (signal) => {
+        const chosen = await caller.project(ref)
+        const bundle = await read(source, chosen, signal)
+        const folders = await inspectFolders(host, bundle)
+        const aroundId = (chosen ?? (await projectOfFile(source)))?.id
+        const projects = await withFreshStatuses(listProjects(store))
+        const around = projects.find(({ id }) => id === aroundId)
+        signal?.throwIfAborted()
+        return importBundle(store, home, bundle, {
+          dryRun,
+          named: ref === undefined ? undefined : around,
+          around,
+          personalPath: home.personal,
+          folders,
+          defaultsOf: (destination) => defaultsOf(store, destination),
+        })
+      }),
 
     'export.run': async ({ project }, caller) =>
       exportProjects(store, home, await withFreshStatuses(await caller.projects(project))),

@@ -23,10 +23,11 @@ import { readOutcomes, removedPaths } from '../../workspaces/outcomes.ts'
 import type { Workspace } from '../../workspaces/records.ts'
 import { chooseAgent, defaultsOf } from '../agent-choices.ts'
 import type { Caller } from '../caller.ts'
+import type { Cancellations } from '../cancellations.ts'
 import type { Handlers } from '../router.ts'
 
-export function worktreeHandlers(parts: ArchiveParts) {
-  const { store, host } = parts
+export function worktreeHandlers(parts: ArchiveParts & { cancellations: Cancellations }) {
+  const { store, host, cancellations } = parts
   const describe = (workspace: Workspace) => describeWorktree(store, host, workspace)
   const find = (ref: WorktreeRef) => requireWorktree(store, host, ref)
 
@@ -54,7 +55,7 @@ export function worktreeHandlers(parts: ArchiveParts) {
 
     'worktrees.create': async (input) => describe(await createShellWorktree(parts, input)),
     'worktrees.finish': async ({ worktree }) => finishWorktree(parts, await find(worktree)),
-    'worktrees.reap': () => reapWorktrees(parts),
+    'worktrees.reap': ({ ticket }) => cancellations.during(ticket, (signal) => reapWorktrees(parts, signal)),
 
     async 'worktrees.prune'({ project, worktrees, ...options }, caller) {
       if (options.force && !worktrees)
@@ -66,7 +67,8 @@ export function worktreeHandlers(parts: ArchiveParts) {
       )
     },
 
-    'worktrees.audit': ({ fix }) => auditWorktrees(parts, fix),
+    'worktrees.audit': ({ fix, ticket }) =>
+      cancellations.during(ticket, (signal) => auditWorktrees(parts, fix, signal)),
 
     async 'worktrees.adopt'({ worktree, title }, caller) {
       const workspace = await requireWorktree(store, host, worktree, { evenRemoved: true })

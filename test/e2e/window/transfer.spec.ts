@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { dropFiles } from '../../support/desktop/drop-files.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
@@ -20,7 +20,9 @@ test('tasks are previewed and imported once, fill a long tree, and are exported'
     'plan.md': `- [ ] Spring clean\n${CHORES}- [ ]\n`,
     'photo.png': new Uint8Array([137, 80, 0, 1]),
   })
-  writeFiles(sandbox.bin, { gh: { script: `echo '${JSON.stringify(ISSUES)}'` } })
+  writeFiles(sandbox.bin, {
+    gh: { script: `[ -e ~/slow ] && exec sleep 600; echo '${JSON.stringify(ISSUES)}'` },
+  })
   const project = await addProject(page, repository.path)
   const dialog = page.getByRole('dialog', { name: 'Import tasks' })
   const choose = async (item: string) => {
@@ -50,6 +52,13 @@ test('tasks are previewed and imported once, fill a long tree, and are exported'
   await button(dialog, 'GitHub issues').click()
   await dialog.getByLabel('Repository').fill('acme/shop')
   await button(dialog, 'Preview').click()
+  await expect(button(dialog, 'Import 1 task')).toBeEnabled()
+  writeFiles(sandbox.home, { slow: '' })
+  await button(dialog, 'Import 1 task').click()
+  await button(region(page, 'Importing tasks'), 'Cancel').click()
+  await expect(button(dialog, 'Import 1 task')).toBeEnabled()
+  expect(await call(page, 'tasks.outline', { project: project.id })).toHaveLength(301)
+  rmSync(join(sandbox.home, 'slow'))
   await button(dialog, 'Import 1 task').click()
   await expect(page.getByText('302 tasks', { exact: true })).toBeVisible()
 
