@@ -110,6 +110,7 @@ export const KEYS = {
   dayAfter: key('Summary', 'The day after', ']'),
 
   submit: key('Forms', 'Create and start, save, or land', 'Mod+Enter'),
+  createOnly: key('Forms', 'Create a task in the backlog', 'Mod+Shift+Enter'),
   leaveForm: key('Forms', 'Leave, keeping the draft', 'Escape'),
 
   zoomIn: key('Window', 'Zoom in', 'Mod+=', 'Mod++'),

@@ -9,7 +9,7 @@ import { useAgent, useProjects, useSettings } from '../data/queries.ts'
 import { useStore } from '../data/store.ts'
 import { StartFailure } from '../projects/start-failure.tsx'
 import { Button } from '../ui/button.tsx'
-import { SUBMIT_KEYS } from '../ui/keys.ts'
+import { keyLabel, SUBMIT_KEYS } from '../ui/keys.ts'
 import { Notice } from '../ui/notice.tsx'
 import { toast, toastFailure } from '../ui/toasts.tsx'
 import { NORMAL_PRIORITY } from '../ui/words.ts'
@@ -122,6 +122,7 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
       values={values}
       onChange={(change) => newTaskDraft.set({ ...draft, ...change })}
       onSubmit={() => submit({ start: true })}
+      onCreateOnly={() => submit({ start: false })}
       onDiscard={hasContent(draft) ? discard : undefined}
       onClose={onClose}
       notices={
@@ -154,7 +155,7 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
       }
       buttons={
         <>
-          <Button disabled={!ready} onClick={() => submit({ start: false })}>
+          <Button keys={keyLabel('createOnly')} disabled={!ready} onClick={() => submit({ start: false })}>
             Create
           </Button>
           <Button

@@ -4,7 +4,7 @@ import { DropHint } from '../attachments/drop-hint.tsx'
 import { useFileDrop } from '../attachments/use-file-drop.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
-import { isSubmit } from '../ui/keys.ts'
+import { isKey, isSubmit } from '../ui/keys.ts'
 import { TaskFields, type TaskFieldsProps } from './task-fields.tsx'
 
 interface TaskDialogProps extends TaskFieldsProps {
@@ -13,6 +13,8 @@ interface TaskDialogProps extends TaskFieldsProps {
   buttons: ReactNode
   /** What the submit keys do. */
   onSubmit: () => void
+  /** Given for a new task, which can be saved without starting it. */
+  onCreateOnly?: () => void
   /** Given while there is a draft to discard. */
   onDiscard: (() => void) | undefined
   onClose: () => void
@@ -24,6 +26,7 @@ export function TaskDialog({
   notices,
   buttons,
   onSubmit,
+  onCreateOnly,
   onDiscard,
   onClose,
   ...fields
@@ -39,9 +42,10 @@ export function TaskDialog({
       onClose={onClose}
       initialFocus={titleRef}
       onKeyDown={(event) => {
-        if (!isSubmit(event)) return
+        const save = isSubmit(event) ? onSubmit : isKey('createOnly', event) && onCreateOnly
+        if (!save) return
         event.preventDefault()
-        onSubmit()
+        save()
       }}
       {...drop.handlers}
     >
