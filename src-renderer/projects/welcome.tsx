@@ -1,5 +1,6 @@
 import { BellRing, FolderPlus, GitBranch, GitMerge } from 'lucide-react'
 import { FoundAgents } from '../agents/found-agents.tsx'
+import { CliOffer } from '../settings/cli-section.tsx'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 import { Logo } from '../ui/logo.tsx'
@@ -52,6 +53,7 @@ export function Welcome() {
           </ol>
         </section>
         <FoundAgents />
+        <CliOffer />
       </div>
     </div>
   )

@@ -42,3 +42,14 @@ export const CliSection = () => (
     <CliRow {...useCli()} />
   </Section>
 )
+
+/** For the first screen. It shows only where the command is missing, and stays to say how adding it went. */
+export function CliOffer() {
+  const state = useCli()
+  if (state.cli?.state !== 'missing' && state.change.isIdle) return null
+  return (
+    <section aria-label="Command line" className="col-span-full rounded-lg border bg-surface shadow-card">
+      <CliRow {...state} />
+    </section>
+  )
+}
