@@ -7,7 +7,7 @@ import { useAgentOptions } from '../agents/agent-options.ts'
 import { DropHint } from '../attachments/drop-hint.tsx'
 import { showBoard } from '../board/board-project.ts'
 import { call, failureOf } from '../data/call.ts'
-import { callQuery } from '../data/queries.ts'
+import { callQuery, useSettings } from '../data/queries.ts'
 import { useStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, optionsOf, Select } from '../ui/controls.tsx'
@@ -93,7 +93,10 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
   useEffect(() => () => folderToAdd.set(''), [])
   const [edits, setEdits] = useState<ProposalEdits>({})
   const [choices, setChoices] = useState<Choices>({})
-  const [mode, setMode] = useState<PermissionMode>('ask')
+  const { defaultMode } = useSettings()
+  // Left alone, the project goes on following the settings.
+  const [chosenMode, setMode] = useState<PermissionMode>()
+  const mode = chosenMode ?? defaultMode
   const agentOptions = useAgentOptions()
   const standIn = useStandIn()
   const [chosenAgent, setAgent] = useState<string>()
@@ -111,7 +114,13 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
   const found = settledPath === path ? inspection.data : undefined
   const add = useMutation({
     mutationFn: () =>
-      call('projects.add', { path, mode, agent, ...choices, ...(found && confirmed(found, edits)) }),
+      call('projects.add', {
+        path,
+        mode: chosenMode,
+        agent,
+        ...choices,
+        ...(found && confirmed(found, edits)),
+      }),
     onSuccess: (project) => {
       onClose()
       attempt(showBoard(project.id))
