@@ -3,15 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTools } from '../support/claude.ts'
 import { hold, say } from '../support/model/replies.ts'
-import { processesOf, signalOwn } from '../support/own-processes.ts'
+import { cutPower } from '../support/own-processes.ts'
 import { runClaude } from '../support/run-claude.ts'
-import type { Sandbox } from '../support/sandbox.ts'
-
-/** Ends all that the sandbox runs. Each is frozen first, so that none sees another go. */
-async function cutPower(sandbox: Sandbox) {
-  for (let left = await processesOf(sandbox); left.length > 0; left = await processesOf(sandbox))
-    for (const signal of ['SIGSTOP', 'SIGKILL'] as const) for (const each of left) signalOwn(each, signal)
-}
 
 test('after a reboot, cut turns read interrupted and resume with their work, and the queue goes on', async () => {
   const held = hold(say('Never heard.'))

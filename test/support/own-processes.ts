@@ -35,3 +35,10 @@ export function signalOwn({ pid, started }: ProcessInfo, signal: 'SIGKILL' | 'SI
     return false
   }
 }
+
+/** Ends all that the sandbox runs. Each is frozen first, so that none sees another go. */
+export async function cutPower(sandbox: Sandbox, children: number[] = []) {
+  const list = () => processesOf(sandbox, children)
+  for (let left = await list(); left.length > 0; left = await list())
+    for (const signal of ['SIGSTOP', 'SIGKILL'] as const) for (const each of left) signalOwn(each, signal)
+}
