@@ -7,6 +7,12 @@ export function percentile(samples: number[], percent: number): number {
 
 export const median = (samples: number[]) => percentile(samples, 50)
 
+/** The median of each field. */
+export const medians = <Field extends string>(samples: Record<Field, number>[]) =>
+  Object.fromEntries(
+    Object.keys(samples[0] ?? {}).map((field) => [field, median(samples.map((one) => one[field as Field]))]),
+  ) as Record<Field, number>
+
 /** In milliseconds. */
 export async function timed(work: () => unknown): Promise<number> {
   const start = performance.now()

@@ -4,7 +4,7 @@ import { waitFor } from '../../support/processes.ts'
 import { createRepository } from '../../support/repositories.ts'
 import type { Sandbox } from '../../support/sandbox.ts'
 import type { Measurement } from '../measurement.ts'
-import { interleave, median } from '../samples.ts'
+import { interleave, medians } from '../samples.ts'
 import { startWindow, type Program } from '../window/start-window.ts'
 import { untilQuiet } from '../window/usage.ts'
 
@@ -24,21 +24,29 @@ async function fillBoard(sandbox: Sandbox, tasks: number) {
 }
 
 /** Chromium notes when it showed the page's largest text, so nothing has to watch the launch and slow it. */
-async function timeLaunch(sandbox: Sandbox, program: Program): Promise<number> {
+async function timeLaunch(sandbox: Sandbox, program: Program) {
   const window = startWindow(sandbox, program)
   await untilQuiet(window.pid)
   const page = await window.page()
-  const shownAt = await waitFor(`${program} to show a card`, () =>
+  const { askedAt, loaded, shown } = await waitFor(`${program} to show a card`, () =>
     page.evaluate(() => {
       const observer = new PerformanceObserver(() => {})
       observer.observe({ type: 'largest-contentful-paint', buffered: true })
       const paints = observer.takeRecords() as LargestContentfulPaint[]
       const card = paints.find(({ element }) => element?.closest('article'))
-      return card && performance.timeOrigin + card.startTime
+      const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[]
+      return (
+        card && {
+          askedAt: performance.timeOrigin,
+          loaded: load!.domContentLoadedEventStart,
+          shown: card.startTime,
+        }
+      )
     }),
   )
   await window.quit()
-  return shownAt - window.startedAt
+  const opening = askedAt - window.startedAt
+  return { whole: opening + shown, opening, loading: loaded, drawing: shown - loaded }
 }
 
 export const launch: Measurement = async (scene) => {
@@ -54,19 +62,23 @@ export const launch: Measurement = async (scene) => {
       large: () => timeLaunch(large, 'coppice'),
     },
   )
+  const [empty, ours] = [medians(times.empty), medians(times.usual)]
+  const row = (work: string, part: keyof typeof ours) => ({
+    work,
+    figure: ours[part],
+    unit: 'ms',
+    baseline: { name: 'empty window', figure: empty[part] },
+  })
   return [
+    { ...row('Launch to a usable board, 10,000 tasks', 'whole'), atMostTimes: 1.6 },
+    row('– until the window asks for its page', 'opening'),
+    row('– until the page’s script has run', 'loading'),
+    row('– until a card is painted', 'drawing'),
     {
-      work: 'Launch to a usable board, 10,000 tasks',
-      figure: median(times.usual),
+      work: 'Launch with 100,000 tasks',
+      figure: medians(times.large).whole,
       unit: 'ms',
-      baseline: { name: 'empty window', figure: median(times.empty) },
-      atMostTimes: 1.6,
-    },
-    {
-      work: 'The same with 100,000 tasks',
-      figure: median(times.large),
-      unit: 'ms',
-      baseline: { name: '10,000 tasks', figure: median(times.usual) },
+      baseline: { name: '10,000 tasks', figure: ours.whole },
       atMostTimes: 10,
     },
   ]

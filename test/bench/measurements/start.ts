@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { shellQuote } from '../../../src-main/base/text.ts'
 import { writeFiles } from '../../support/files.ts'
 import { waitFor } from '../../support/processes.ts'
+import { traceGit } from '../git-trace.ts'
 import { createLargeRepository } from '../large-repository.ts'
 import type { Measurement } from '../measurement.ts'
-import { interleave, median, timed } from '../samples.ts'
+import { interleave, median, medians, timed } from '../samples.ts'
 import { untilQuiet } from '../window/usage.ts'
 import { openWorkbench } from '../window/workbench.ts'
 
@@ -18,13 +19,28 @@ export const start: Measurement = async (scene) => {
   writeFiles(sandbox.bin, {
     claude: { script: `#!/bin/bash\n[ -t 0 ] || exit 0\necho $EPOCHREALTIME >${noted}\nexec sleep 3600\n` },
   })
+  const trace = await traceGit(sandbox)
   const app = await openWorkbench(sandbox)
   const page = await app.page()
   let made = 0
 
+  /** Where the time between the click and the agent's first line went. */
+  function divide(pressed: number, began: number) {
+    const commands = trace.commands().filter((command) => command.began < began)
+    const checkout = commands.find(({ args }) => args.includes('reset'))
+    if (!checkout) throw new Error('The start made no checkout.')
+    return {
+      before: checkout.began - pressed,
+      checkout: checkout.ended - checkout.began,
+      after: began - checkout.ended,
+      commands: commands.length,
+    }
+  }
+
   async function measure(files: number, rounds: number) {
     const repository = createLargeRepository(sandbox, files)
     const { id: project } = await app.call('projects.add', { path: repository.path })
+    const parts: ReturnType<typeof divide>[] = []
     const times = await interleave(
       { rounds, warmUp: 1 },
       {
@@ -46,6 +62,7 @@ export const start: Measurement = async (scene) => {
               element.addEventListener('click', (event) => resolve(performance.timeOrigin + event.timeStamp)),
             ),
           }))
+          trace.clear()
           await button.click()
           const path = join(sandbox.root, `began-${id}`)
           const began = await waitFor(
@@ -53,11 +70,13 @@ export const start: Measurement = async (scene) => {
             () => existsSync(path) && Number(readFileSync(path, 'utf8')),
           )
           await app.call('tasks.stop', { task: id })
-          return Number(began) * 1000 - (await pressed.evaluate(({ at }) => at))
+          const [from, to] = [await pressed.evaluate(({ at }) => at), Number(began) * 1000]
+          parts.push(divide(from, to))
+          return to - from
         },
       },
     )
-    return { git: median(times.git), coppice: median(times.coppice) }
+    return { git: median(times.git), coppice: median(times.coppice), ...medians(parts.slice(-rounds)) }
   }
 
   const [usual, large] = [await measure(USUAL, 9), await measure(LARGE, 3)]
@@ -69,8 +88,12 @@ export const start: Measurement = async (scene) => {
       baseline: { name: '`git worktree add`', figure: usual.git },
       atMostTimes: 1.3,
     },
+    { work: '– before the checkout', figure: usual.before, unit: 'ms' },
+    { work: '– the checkout', figure: usual.checkout, unit: 'ms' },
+    { work: '– after it', figure: usual.after, unit: 'ms' },
+    { work: '– git commands in all', figure: usual.commands, unit: '' },
     {
-      work: 'The same with 30,000 files',
+      work: 'Start with 30,000 files',
       figure: large.coppice,
       unit: 'ms',
       baseline: { name: '3,000 files', figure: usual.coppice },
