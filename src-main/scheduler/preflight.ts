@@ -40,6 +40,9 @@ export interface Candidate extends Placeable {
   wantedHost: string | null
 }
 
+const getsWorktree = ({ workspace, project, inPlace }: Candidate) =>
+  !workspace && project.kind === 'git' && !inPlace
+
 /** Refuses a host that the task could never run on. It asks nothing of that host. */
 export function refuseImpossibleHost(
   store: Store,
@@ -70,6 +73,8 @@ export async function checkHostCanRun(
 export async function checkCanStart(store: Store, host: Host, task: Candidate): Promise<void> {
   const on = task.workspace?.host ?? hostByHand(task) ?? ((await mayLeave(store, host, task)) ? null : LOCAL)
   await checkHere(store, host, task, on)
+  // A launch finds this out for itself, as it makes the worktree.
+  if (getsWorktree(task)) await baseTip({ host, path: task.project.path }, task.project)
   if (!on || on === LOCAL) return
   const asking = checkThere(store, host.peer(on), task)
   if (task.workspace) return asking
@@ -106,7 +111,7 @@ async function checkThere(store: Store, host: Host, { project, workspace, agent 
 
 /** All that this machine can tell. `on` is null while the task's host is open. */
 async function checkHere(store: Store, host: Host, task: Candidate, on: string | null): Promise<void> {
-  const { project, workspace, agent, body, inPlace, wantedBranch } = task
+  const { project, workspace, agent, body, wantedBranch } = task
   const adapter = adapterFor(store, agent)
   const isHere = on === LOCAL
   refuseImpossibleHost(store, task, on)
@@ -121,16 +126,14 @@ async function checkHere(store: Store, host: Host, task: Candidate, on: string |
     ? locate(host, workspace)
     : locateProject(host, project))
   if (workspace) await launchPlaceOf(store, host, workspace)
-  const getsWorktree = !workspace && project.kind === 'git' && !inPlace
-  if (adapter.conversation?.guard || getsWorktree || workspace?.needsSetup) {
+  if (adapter.conversation?.guard || getsWorktree(task) || workspace?.needsSetup) {
     const file = await readProjectFile({ host, path: project.path })
-    if (file.remoteRequired && getsWorktree && isHere && task.wantedHost !== LOCAL)
+    if (file.remoteRequired && getsWorktree(task) && isHere && task.wantedHost !== LOCAL)
       throw remoteRequired(project, cannotLeave(task, adapter) ?? noHostServes(project))
   }
-  if (getsWorktree) await baseTip(folder, project)
   // A step's branch is made when it is first needed.
   if (wantedBranch && !workspace && task.role !== 'step') {
-    if (!getsWorktree)
+    if (!getsWorktree(task))
       throw new CoppiceError('bad_input', `A task that runs in place cannot be put on ${wantedBranch}.`)
     await findExistingBranch(store, folder, project, wantedBranch)
   }
