@@ -1,7 +1,8 @@
 import { app, dialog, type BrowserWindow, type MessageBoxOptions } from 'electron'
+import { describeError } from '../base/errors.ts'
 import type { Log } from '../base/log.ts'
-import { describeQuit } from '../scheduler/quit-words.ts'
 import type { Core } from '../core/core.ts'
+import { describeQuit } from '../scheduler/quit-words.ts'
 
 const [CANCEL, STOP_TOO, QUIT] = ['Cancel', 'Stop agents and quit', 'Quit']
 
@@ -35,10 +36,22 @@ export function createQuitQuestion(call: Core['call'], currentWindow: () => Brow
     return buttons[(await shown).response]
   }
 
+  async function warnOfAgents(error: unknown): Promise<void> {
+    log('Could not stop the agents', error)
+    const message = 'Some agents may still be running'
+    await dialog.showMessageBox({
+      type: 'warning',
+      title: 'Quit Coppice',
+      message,
+      detail: describeError(error),
+    })
+    app.quit()
+  }
+
   async function askAndQuit(): Promise<void> {
     isAsking = true
     const answer = await ask().finally(() => (isAsking = false))
-    if (answer === STOP_TOO) await call('app.quit', { stopAgents: true })
+    if (answer === STOP_TOO) await call('app.quit', { stopAgents: true }).catch(warnOfAgents)
     else if (answer === QUIT) app.quit()
   }
 

@@ -16,7 +16,8 @@ export async function offerBackup(): Promise<void> {
     message: 'Coppice’s database is damaged',
     detail: `${offer}\n\nYour repositories and worktrees are not touched. The damaged file will be kept in ${home.backups}.`,
     buttons: ['Quit', backup ? 'Restore backup' : 'Start afresh'],
-    defaultId: backup ? 1 : 0,
+    // It comes up unasked, perhaps under someone's typing.
+    defaultId: 0,
     cancelId: 0,
   })
   if (response === 0) return

@@ -11,6 +11,8 @@ import { thisInstall } from './files.ts'
 
 /** Starts in the tray, with no window. */
 export const HIDDEN_FLAG = '--hidden'
+/** The same, but no command line is waiting to show why it failed. */
+const LOGIN_FLAG = '--at-login'
 
 /** The system keeps whether Coppice starts at login, so a change in its own settings shows here too. */
 export interface LoginItem {
@@ -22,6 +24,8 @@ export interface LoginItem {
 
 export const loginItemOf = (home: Home): LoginItem =>
   process.platform === 'linux' ? xdgLoginItem(home) : nativeLoginItem(home)
+
+export const startsHidden = (argv: string[]) => argv.includes(HIDDEN_FLAG) || argv.includes(LOGIN_FLAG)
 
 /** macOS passes a login item no arguments. */
 export const wasOpenedAtLogin = () =>
@@ -42,7 +46,7 @@ function xdgLoginItem({ root }: Home): LoginItem {
     // For an AppImage this is its launcher in a folder that stays, and not the mount, which goes.
     const [program = process.execPath, ...args] = thisInstall().desktop ?? []
     // Chromium refuses to start as root with its sandbox on.
-    const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), HIDDEN_FLAG]
+    const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), LOGIN_FLAG]
     // The home is always named: XDG_DATA_HOME may be set in a shell and not at login.
     const command = ['env', `COPPICE_HOME=${root}`, program, ...args, ...flags]
     await mkdir(dirname(file), { recursive: true })
@@ -63,7 +67,7 @@ function xdgLoginItem({ root }: Home): LoginItem {
 }
 
 function nativeLoginItem({ root }: Home): LoginItem {
-  const args = [HIDDEN_FLAG]
+  const args = [LOGIN_FLAG]
   const canStart = () => app.isPackaged && isDefaultHome(root)
   return {
     isOn: () => Promise.resolve(canStart() && app.getLoginItemSettings({ args }).openAtLogin),

@@ -7,15 +7,17 @@ import type { PreferenceStore } from './preferences.ts'
 
 /** A page that dies three times in this long would only die a fourth. */
 const CRASH_LOOP_MS = 10_000
+/** If it dies again within this long, what it was showing may be the cause. */
+const RELAPSE_MS = 60_000
 
 /** The page's own background, so that nothing flashes before it paints or while it is resized. */
 const background = () => (nativeTheme.shouldUseDarkColors ? '#131416' : '#fbfbfa')
 
 interface WindowListeners {
   onCreate: (window: BrowserWindow) => void
-  /** The person has closed it. */
+  /** The person has closed it, or its page keeps dying. */
   onHide: () => void
-  /** Its page has died, and is about to be loaded again. */
+  /** Its page has died, and is about to be loaded again where it was. */
   onCrash: () => void
 }
 
@@ -62,7 +64,7 @@ export function createMainWindow(
       onHide()
     })
     created.on('closed', () => (window = null))
-    reloadAfterCrash(created, onCrash, log)
+    reloadAfterCrash(created, { onCrash, onHide }, log)
     // After that, so that `onCrash` comes before the page is forgotten.
     onCreate(created)
     created.loadURL(PAGE_URL).catch((error: unknown) => log('Could not load the page', error))
@@ -81,19 +83,24 @@ export function createMainWindow(
   }
 }
 
-function reloadAfterCrash(window: BrowserWindow, onCrash: () => void, log: Log): void {
+function reloadAfterCrash(
+  window: BrowserWindow,
+  { onCrash, onHide }: Omit<WindowListeners, 'onCreate'>,
+  log: Log,
+): void {
   let crashes: number[] = []
   window.webContents.on('render-process-gone', (_, details) => {
     log('The page’s process ended', details)
     const now = performance.now()
-    crashes = [...crashes.filter((at) => now - at < CRASH_LOOP_MS), now]
-    const isLooping = crashes.length >= 3
-    if (!isLooping) onCrash()
+    crashes = [...crashes.filter((at) => now - at < RELAPSE_MS), now]
+    const isLooping = crashes.filter((at) => now - at < CRASH_LOOP_MS).length >= 3
+    if (crashes.length === 1) onCrash()
     // Chromium is still tearing the page down, and navigating from inside this event can crash it.
     setImmediate(() => {
       if (window.isDestroyed()) return
-      if (isLooping) window.destroy()
-      else window.webContents.reload()
+      if (!isLooping) return window.webContents.reload()
+      window.destroy()
+      onHide()
     })
   })
 }

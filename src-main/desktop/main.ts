@@ -7,7 +7,7 @@ import { openLog } from '../base/log.ts'
 import { isLink } from '../contract/links.ts'
 import type { Desktop } from './assemble.ts'
 import { thisInstall } from './files.ts'
-import { HIDDEN_FLAG, wasOpenedAtLogin } from './login-item.ts'
+import { HIDDEN_FLAG, startsHidden, wasOpenedAtLogin } from './login-item.ts'
 import { registerPageScheme } from './page.ts'
 import { closeCoreOnQuit } from './quit.ts'
 import { registerWithSystem } from './system-registration.ts'
@@ -34,7 +34,7 @@ async function launch(): Promise<void> {
   const follow = (argv: string[]) => {
     const links = argv.filter(isLink)
     for (const link of links) open(link)
-    if (links.length === 0 && !argv.includes(HIDDEN_FLAG)) open()
+    if (links.length === 0 && !startsHidden(argv)) open()
   }
   follow(wasOpenedAtLogin() ? [...process.argv, HIDDEN_FLAG] : process.argv)
   app.on('second-instance', (_, argv) => follow(argv))

@@ -29,6 +29,8 @@ interface Shown {
   tasks: TaskCard[]
   calledAt: number
   notification: Notification
+  /** Dismissed, or timed out. It still counts towards a group. */
+  isGone?: true
 }
 
 function wordingOf(tasks: TaskCard[]): Wording & { link: string } {
@@ -57,7 +59,12 @@ export function createNotifier({ isWindowFocused, taskOnScreen, open, onShow, lo
       open(link)
     }
     onShow()
-    const one = { tasks, calledAt, notification: showNotification({ ...wording, silent }, onClick, log) }
+    const one: Shown = {
+      tasks,
+      calledAt,
+      notification: showNotification({ ...wording, silent }, onClick, log),
+    }
+    one.notification.on('close', () => (one.isGone = true))
     shown.add(one)
   }
 
@@ -72,8 +79,10 @@ export function createNotifier({ isWindowFocused, taskOnScreen, open, onShow, lo
   /** Returns what is left of each group that had to go. Someone at the window needs no reminder of that. */
   function withdrawUnless(holds: (task: TaskCard) => boolean) {
     const outdated = [...shown].filter(({ tasks }) => !tasks.every(holds))
+    const rests = outdated
+      .filter(({ isGone }) => !isGone)
+      .map(({ tasks, calledAt }) => ({ tasks: tasks.filter(holds), calledAt }))
     for (const one of outdated) withdraw(one)
-    const rests = outdated.map(({ tasks, calledAt }) => ({ tasks: tasks.filter(holds), calledAt }))
     return rests.filter(({ tasks }) => tasks.length > 0 && !isWindowFocused())
   }
 
@@ -94,7 +103,8 @@ export function createNotifier({ isWindowFocused, taskOnScreen, open, onShow, lo
       const stillAs = (then: TaskCard) =>
         inbox.find((now) => now.id === then.id && now.state === then.state && now.since === then.since)
 
-      const called = [...heldBack, ...calling].flatMap((task) => stillAs(task) ?? [])
+      const hushed = settings.quietMode ? [...shown].flatMap((one) => (one.isGone ? [] : one.tasks)) : []
+      const called = [...heldBack, ...hushed, ...calling].flatMap((task) => stillAs(task) ?? [])
       const fresh = [...new Set(called)].filter(isUnseen)
       heldBack = settings.notifications && settings.quietMode ? fresh : []
       if (!settings.notifications || settings.quietMode) return withdrawAll()

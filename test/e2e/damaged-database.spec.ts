@@ -19,19 +19,20 @@ test('the app offers the newest backup for a damaged database, and changes nothi
 
   const xdotool = async (...args: string[]) => (await sandbox.start('xdotool', args).finished).stdout.trim()
   /** The dialog is the system's own, out of Playwright's reach. */
-  async function answerWith(key: string) {
-    const app = sandbox.start(...appCommand())
+  async function answerWith(keys: string[], args: string[] = []) {
+    const app = sandbox.start(...appCommand({ args }))
     const dialog = await waitFor('the dialog', () =>
       xdotool('search', '--onlyvisible', '--name', '^Coppice$'),
     )
-    await xdotool('windowfocus', '--sync', dialog, 'key', key)
+    await xdotool('windowfocus', '--sync', dialog, 'key', ...keys)
     await waitFor('the app to end', () => app.child.exitCode !== null)
   }
 
-  await answerWith('Escape')
+  await answerWith(['Escape'])
+  await answerWith(['Return'], ['--at-login'])
   expect(readFileSync(home.database, 'utf8')).toBe(damage)
 
-  await answerWith('Return')
+  await answerWith(['Tab', 'space'])
   await expect.poll(() => coreStatus(sandbox)).toMatchObject({ hasWindow: true })
   expect(await sandbox.json(['list'])).toMatchObject([{ title: 'Backed up' }])
   const kept = readdirSync(home.backups).filter((name) => name.startsWith('replaced-'))

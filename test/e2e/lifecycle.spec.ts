@@ -115,6 +115,23 @@ test('a terminal shows again after the page is reloaded, and a crashed page come
   expect(title).toBe('Echo')
 })
 
+test('a page that keeps crashing closes its window, and a notification leads back', async ({
+  app,
+  page,
+  notifications,
+}) => {
+  await expect(pageTitle(page)).toBeVisible()
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!
+    const crash = () => process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    webContents.on('did-navigate', crash)
+    crash()
+  })
+  await expect.poll(notifications.all).toMatchObject([{ title: 'Coppice is still running' }])
+  await notifications.click()
+  await expect.poll(app.windowState).toMatchObject({ visible: true })
+})
+
 test('no menu shortcut takes a key that a terminal needs', async ({ app }) => {
   await app.page()
   const shortcuts = await app.electron.evaluate(({ Menu }) =>

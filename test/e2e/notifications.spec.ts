@@ -70,3 +70,30 @@ test('one is withdrawn when it no longer holds, or when its task is opened', asy
   await sandbox.cli(['open', `${opened.id}`])
   await expect.poll(notifications.countOnScreen).toBe(0)
 })
+
+test('quiet mode gives back those that it took off the screen, and a dismissed group stays away', async ({
+  app,
+  page,
+  sandbox,
+  notifications,
+}) => {
+  const titles = () => notifications.received().map(({ title }) => title)
+  const finish = async (title: string) => (await startWaitingTask(sandbox, title)).finish()
+  await expect(pageTitle(page)).toBeVisible()
+  await app.closeWindow()
+  await finish('A')
+  await expect.poll(titles).toEqual(['A'])
+  await sandbox.json(['config', 'set', 'quietMode', 'true'])
+  await expect.poll(notifications.countOnScreen).toBe(0)
+  await sandbox.json(['config', 'set', 'quietMode', 'false'])
+  await expect.poll(titles).toEqual(['A', 'A'])
+
+  for (const title of ['B', 'C', 'D']) await finish(title)
+  await expect.poll(() => titles().at(-1)).toBe('4 tasks need you')
+  await expect.poll(notifications.countOnScreen).toBe(1)
+  await notifications.dismiss()
+  const before = titles().length
+  await sandbox.json(['close', '1'])
+  await finish('E')
+  await expect.poll(() => titles().slice(before)).toEqual(['E'])
+})

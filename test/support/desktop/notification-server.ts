@@ -36,6 +36,7 @@ export async function startNotificationServer(sandbox: Sandbox) {
     /** Those about tasks. Closing the window brings another, unless the test has started a panel. */
     received: () => all().filter(({ title }) => title !== 'Coppice is still running'),
     countOnScreen: async () => Number(await control('count', 'displayed')),
+    dismiss: () => control('close'),
     /** Clicks the topmost one. */
     click: () => control('action', '0'),
   }
