@@ -5,6 +5,9 @@ export const LINK_SCHEME = 'coppice'
 /** Linux passes a link to the app as one argument, which holds 128 KiB. */
 const MAX_LINK_CHARS = 100_000
 
+/** The form would not show these, and so could not be checked by eye. Joiners stay, for emoji and some scripts. */
+const UNSEEN = /(?![\n\t]|\p{Join_Control})[\p{Cc}\p{Cf}]/gu
+
 /** Where a link leads. No link can start an agent: `new` only fills in the form. */
 export type Destination =
   | { to: 'task'; taskId: number }
@@ -38,9 +41,8 @@ export function parseLink(link: string): Result<Destination> {
   }
   if (place === 'inbox' && !rest) return { ok: true, value: { to: 'inbox' } }
   if (place === 'new' && !rest) {
-    // The form would not show a control character, and so could not be checked by eye.
     const field = (name: string) =>
-      (url.searchParams.get(name) ?? '').replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '')
+      (url.searchParams.get(name) ?? '').replace(/\r\n?/g, '\n').replace(UNSEEN, '')
     return {
       ok: true,
       value: { to: 'new', title: field('title'), body: field('body'), project: field('project') },

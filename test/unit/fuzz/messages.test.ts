@@ -58,13 +58,15 @@ test('any link is refused with its cause, or leads to a place that starts nothin
     '%',
     '%1b',
     '%00',
+    '%E2%80%AE',
+    '%F3%A0%81%81',
     'title=',
     '@',
     ':',
   ]
   const rest = fc.tuple(fc.constantFrom('', 'task/', 'new?body='), textFrom([...pieces, ...HOSTILE], 4))
   const property = fc.property(rest, (parts) => {
-    const visible = expect.not.stringMatching(/[^\P{Cc}\n\t]/u)
+    const visible = expect.not.stringMatching(/[^\P{Cc}\n\t]|[\u202e\u{e0041}]/u)
     const result = parseLink(`coppice://${parts.join('')}`)
     expect(result.ok ? result.value : result.error.code).toBeOneOf([
       'bad_link',
