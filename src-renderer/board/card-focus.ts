@@ -3,9 +3,14 @@ import type { Board, TaskCard } from '../../src-main/contract/tasks.ts'
 import { LANES } from '../../src-main/contract/vocabulary.ts'
 
 /** The card that last had the focus. It outlasts a visit to the task's page. */
-let last: { id: number; element: Element } | undefined
+let last: { id: number; element?: Element } | undefined
 
 export const noteFocus = (id: number, element: Element) => void (last = { id, element })
+
+/** The next board to be drawn gives no card the focus, though the arrows still enter it at that card. */
+export function leaveCardsUnfocused() {
+  if (last && !last.element?.isConnected) last = { id: last.id }
+}
 
 const buttonOf = (id: number) => document.querySelector<HTMLElement>(`[data-card="${id}"] [data-opens]`)
 
@@ -47,7 +52,7 @@ export function focusPast(board: Board, leaving: TaskCard[]) {
 export function useFocusFollowsCard(board: Board) {
   useLayoutEffect(() => {
     if (
-      last &&
+      last?.element &&
       !last.element.isConnected &&
       document.activeElement === document.body &&
       findCard(board, last.id)

@@ -6,6 +6,7 @@ import { useStatusesOf } from '../data/statuses.ts'
 import { IconButton } from '../ui/button.tsx'
 import { FilterChip, ToggleChip } from '../ui/chips.tsx'
 import { cx } from '../ui/class-names.ts'
+import { blurOnEscape } from '../ui/keys.ts'
 import { PRIORITIES, priorityName } from '../ui/words.ts'
 import { isFiltered, useBoardChoices } from './filters.ts'
 
@@ -37,7 +38,7 @@ export function FilterBar({
           className="w-22 font-normal text-ink outline-none"
           value={text}
           onChange={(event) => choose({ text: event.target.value })}
-          onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+          onKeyDown={blurOnEscape}
         />
       </label>
       <FilterChip

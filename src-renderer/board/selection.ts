@@ -17,9 +17,21 @@ export function setSelected(cards: TaskCard[], isSelected: boolean) {
   selection.set(next)
 }
 
+let clearings = 0
+
 export function clearSelection() {
+  clearings++
   anchorId = undefined
   selection.set(new Map())
+}
+
+/** Clears it, and returns a way to select cards again, which does nothing once the person has moved on. */
+export function setSelectionAside() {
+  clearSelection()
+  const then = clearings
+  return (cards: TaskCard[]) => {
+    if (clearings === then) setSelected(cards, true)
+  }
 }
 
 export function toggleCard(card: TaskCard) {

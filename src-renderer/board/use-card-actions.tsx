@@ -7,12 +7,12 @@ import { canLand, LandManyDialog } from '../review/land-many.tsx'
 import { ARCHIVE, CLOSE, DELETE, QUEUE, REOPEN, STOP, type Reversible } from '../task/reversible.ts'
 import { attempt } from '../ui/toasts.tsx'
 import { focusPast } from './card-focus.ts'
-import { clearSelection, setSelected } from './selection.ts'
+import { clearSelection, setSelectionAside } from './selection.ts'
 
 /** The tasks that it fails for stay selected, ready for another try. */
 export function actOnCards(action: Reversible, cards: TaskCard[]) {
-  clearSelection()
-  attempt(actOnMany(action, cards).then((failed) => setSelected(failed, true)))
+  const select = setSelectionAside()
+  attempt(actOnMany(action, cards).then(select))
 }
 
 export type CardActions = ReturnType<typeof useCardActions>['actions']

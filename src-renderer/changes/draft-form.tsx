@@ -6,7 +6,7 @@ import { useKeyedStore } from '../data/store.ts'
 import { TextArea } from '../ui/controls.tsx'
 import { EditorForm, toastDiscarded } from '../ui/editor-form.tsx'
 import { CARD, Quote } from './comment-card.tsx'
-import { drafts, draftTexts, type Draft } from './drafts.ts'
+import { drafts, draftTexts, typedDraft, type Draft } from './drafts.ts'
 import { linesName } from './review.ts'
 
 interface DraftFormProps {
@@ -23,10 +23,10 @@ export function DraftForm({ id, draft, lines }: DraftFormProps) {
   const name = `Comment on ${linesName({ ...draft, ...lines })}`
 
   useEffect(() => {
-    const field = box.current
+    const field = typedDraft.get() === id ? box.current : null
     field?.focus({ preventScroll: true })
     field?.setSelectionRange(field.value.length, field.value.length)
-  }, [draft])
+  }, [id, draft])
 
   function close() {
     drafts.set(id, undefined)
@@ -69,6 +69,8 @@ export function DraftForm({ id, draft, lines }: DraftFormProps) {
           placeholder="What should the agent change?"
           className="max-h-60 min-h-14"
           value={text}
+          onFocus={() => typedDraft.set(id)}
+          onBlur={() => typedDraft.set(null)}
           onChange={(event) => draftTexts.set(id, event.target.value)}
         />
       </EditorForm>

@@ -1,5 +1,6 @@
 import type { LineRange, Side } from '../../src-main/contract/changes.ts'
 import { createDraftStore } from '../data/draft-store.ts'
+import { createStore } from '../data/store.ts'
 import type { Review } from './review.ts'
 
 // A half-written comment outlives the rows that it is drawn in, which come and go as the diff scrolls and changes.
@@ -19,5 +20,7 @@ export const draftKey = (task: number, path: string) => `${task} ${path}`
 export const drafts = createDraftStore<string, Draft>('comment-places')
 /** Apart from the drafts, so that typing does not draw the diff again. */
 export const draftTexts = createDraftStore<string, string>('comments')
+/** The draft that has the keyboard. Only it takes the focus when its row is drawn. */
+export const typedDraft = createStore<string | null>(null)
 /** New wordings of saved comments, by id. */
 export const rewordings = createDraftStore<number, string>('comment-rewordings')

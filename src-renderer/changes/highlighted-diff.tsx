@@ -20,7 +20,7 @@ import { makeButtonsAccessible } from './diff-buttons.ts'
 import { asSelection, changeBlocks, columnOf, linesSelected } from './diff-lines.ts'
 import { createPlaceKeeper, scrollToNewLine } from './diff-scrolling.ts'
 import { DraftForm } from './draft-form.tsx'
-import { draftKey, drafts, rewordings } from './drafts.ts'
+import { draftKey, drafts, rewordings, typedDraft } from './drafts.ts'
 import { FloatingForm } from './floating-form.tsx'
 import './highlighted-diff.css'
 import { nameOn, type Review } from './review.ts'
@@ -139,8 +139,9 @@ export function HighlightedDiff({ review, file, diff, onPrevious, onNext }: High
       view.current?.getLineIndex(line, side)?.[diffStyle === 'split' ? 1 : 0]
     const lines = linesSelected(selected, rowOf, linesOf(after).length)
     const content = lines.side === 'old' ? before : after
-    if (content)
-      drafts.set(key, { ...lines, compared: review.compared, path: nameOn(lines.side, file), content })
+    if (!content) return
+    typedDraft.set(key)
+    drafts.set(key, { ...lines, compared: review.compared, path: nameOn(lines.side, file), content })
   }
 
   function stepChange(by: 1 | -1) {

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { takeFocus } from '../ui/editor-form.tsx'
-import { isEnter } from '../ui/keys.ts'
+import { isEnter, isEscape } from '../ui/keys.ts'
 import { SuggestInput } from '../ui/suggest-input.tsx'
 import { attempt } from '../ui/toasts.tsx'
 
@@ -37,7 +37,7 @@ export function InlineInput({
       onChange={(next, picked) => (picked ? commit(next) : setText(next))}
       onBlur={() => isUntouched(text) && onClose()}
       onKeyDown={(event) => {
-        if (event.key === 'Escape' && !event.nativeEvent.isComposing) onClose()
+        if (isEscape(event)) onClose()
         // With a suggestion marked, Enter picks that.
         if (isEnter(event) && !event.currentTarget.getAttribute('aria-activedescendant')) commit(text)
       }}

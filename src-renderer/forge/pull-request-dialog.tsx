@@ -8,14 +8,12 @@ import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, Switch, TextArea } from '../ui/controls.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
-import { isSubmit, SUBMIT_KEYS } from '../ui/keys.ts'
+import { takeFocus } from '../ui/editor-form.tsx'
+import { SUBMIT_KEYS } from '../ui/keys.ts'
 import { FailureNotice, Notice } from '../ui/notice.tsx'
 import { Loading } from '../ui/placeholders.tsx'
 import { count } from '../ui/words.ts'
 import { createPullRequest, pullRequestDrafts, type PullRequestChoices } from './commands.ts'
-
-/** The fields arrive after the dialog has opened and placed the focus. */
-const takeFocus = (field: HTMLInputElement | null) => field?.focus()
 
 /** Closes as soon as the pull request is asked for. The page shows it, or why it failed. */
 export function PullRequestDialog({ task, onClose }: { task: Task; onClose: () => void }) {
@@ -38,11 +36,7 @@ export function PullRequestDialog({ task, onClose }: { task: Task; onClose: () =
     <Dialog
       title={`Open a pull request${proposal ? ` into ${proposal.target}` : ''}`}
       onClose={onClose}
-      onKeyDown={(event) => {
-        if (!isSubmit(event)) return
-        event.preventDefault()
-        submit()
-      }}
+      onSubmit={submit}
     >
       <DialogBody>
         {query.isPending && <Loading />}

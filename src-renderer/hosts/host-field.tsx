@@ -1,6 +1,12 @@
+import type { HostSummary } from '../../src-main/contract/hosts.ts'
 import { AUTO, LOCAL } from '../../src-main/contract/vocabulary.ts'
 import { useCall, useSettings } from '../data/queries.ts'
 import { Field, Select, type Option } from '../ui/controls.tsx'
+
+export const hostOption = ({ name, running, capacity, problem }: HostSummary) => ({
+  value: name,
+  label: `${name} (${problem ? 'unreachable' : `${running} of ${capacity} running`})`,
+})
 
 interface HostFieldProps {
   projectId: number
@@ -25,10 +31,7 @@ export function HostField({ projectId, value, onChange }: HostFieldProps) {
       value: AUTO,
       label: placementExecutable ? 'Automatic: your executable decides' : 'Automatic: the least loaded host',
     },
-    ...hosts.map(({ name, running, capacity, problem }) => ({
-      value: name,
-      label: `${name} (${problem ? 'unreachable' : `${running} of ${capacity} running`})`,
-    })),
+    ...hosts.map(hostOption),
   ]
   return (
     <Field label="Host">

@@ -7,7 +7,7 @@ import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { TextArea } from '../ui/controls.tsx'
 import { EditorForm, takeFocus, toastDiscarded } from '../ui/editor-form.tsx'
-import { isSubmit } from '../ui/keys.ts'
+import { blurOnEscape, isSubmit } from '../ui/keys.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { FailureNotice } from '../ui/notice.tsx'
 import { AgentName } from '../ui/task-marks.tsx'
@@ -125,7 +125,7 @@ export function NoteBox({ about }: { about: { task: number } | { project: number
           value={text}
           onChange={(event) => noteDrafts.set(key, event.target.value)}
           onKeyDown={(event) => {
-            if (event.key === 'Escape' && !event.nativeEvent.isComposing) event.currentTarget.blur()
+            blurOnEscape(event)
             if (isSubmit(event) && ready) add.mutate(text)
           }}
         />

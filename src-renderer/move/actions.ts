@@ -3,6 +3,7 @@ import type { Task } from '../../src-main/contract/tasks.ts'
 import { LOCAL } from '../../src-main/contract/vocabulary.ts'
 import { useCall } from '../data/queries.ts'
 import { createStore } from '../data/store.ts'
+import { hostOption } from '../hosts/host-field.tsx'
 import { isOpen } from '../task/next-steps.ts'
 import type { Action } from '../ui/menu.tsx'
 
@@ -15,10 +16,7 @@ export const isMoving = ({ reasonCode }: Task) => reasonCode === 'moving' || rea
 export function useDestinations(task: Task) {
   const hosts = (useCall('hosts.list', {}).data ?? [])
     .filter(({ folders }) => folders.some(({ projectId }) => projectId === task.projectId))
-    .map(({ name, running, capacity, problem }) => ({
-      value: name,
-      label: `${name} (${problem ? 'unreachable' : `${running} of ${capacity} running`})`,
-    }))
+    .map(hostOption)
   const all = hosts.length > 0 || task.host ? [...hosts, { value: LOCAL, label: 'This machine' }] : []
   return all.filter(({ value }) => value !== task.host)
 }

@@ -6,7 +6,7 @@ import { useAgent } from '../data/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Select, Switch } from '../ui/controls.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
-import { isSubmit, SUBMIT_KEYS } from '../ui/keys.ts'
+import { SUBMIT_KEYS } from '../ui/keys.ts'
 import { useDestinations } from './actions.ts'
 import { moveTask } from './commands.ts'
 
@@ -34,15 +34,7 @@ export function MoveDialog({ task, onClose }: { task: Task; onClose: () => void 
   }
 
   return (
-    <Dialog
-      title="Move to another machine"
-      onClose={onClose}
-      onKeyDown={(event) => {
-        if (!isSubmit(event)) return
-        event.preventDefault()
-        submit()
-      }}
-    >
+    <Dialog title="Move to another machine" onClose={onClose} onSubmit={submit}>
       <DialogBody>
         <Field label="Destination" hint={whatHappens(task, converses)}>
           {(id) => <Select id={id} value={host ?? ''} options={destinations} onChange={choose} />}

@@ -112,6 +112,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
   })
   // Only what is on screen for this very folder counts as confirmed.
   const found = settledPath === path ? inspection.data : undefined
+  const isInspected = settledPath === path && inspection.isFetched
   const add = useMutation({
     mutationFn: () =>
       call('projects.add', {
@@ -200,7 +201,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
           <Button variant="ghost" onClick={onClose}>
             Cancel
           </Button>
-          <Button type="submit" variant="primary" disabled={!path || add.isPending}>
+          <Button type="submit" variant="primary" disabled={!isInspected || add.isPending}>
             Add project
           </Button>
         </DialogFooter>

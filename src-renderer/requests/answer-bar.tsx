@@ -7,9 +7,10 @@ import { call, failureOf } from '../data/call.ts'
 import { Button } from '../ui/button.tsx'
 import { TextArea } from '../ui/controls.tsx'
 import { takeFocus } from '../ui/editor-form.tsx'
-import { isEnter, keyLabel } from '../ui/keys.ts'
+import { isEnter, isEscape, keyLabel } from '../ui/keys.ts'
 import { toastFailure } from '../ui/toasts.tsx'
 import { useKeys } from '../ui/use-keys.ts'
+import { dropAnswerDraft, useAnswerDraft } from './answer-draft.ts'
 import { useArmed } from './use-armed.ts'
 
 function wordsFor({ detail }: AgentRequest) {
@@ -31,7 +32,7 @@ interface AnswerBarProps {
 
 export function AnswerBar({ request, answers, keep, formId, withKeys }: AnswerBarProps) {
   const [denying, setDenying] = useState(false)
-  const [message, setMessage] = useState('')
+  const [{ message }, change] = useAnswerDraft(request.id)
   const send = useMutation({
     mutationFn: (answer: Answer) =>
       call('requests.answer', {
@@ -39,6 +40,7 @@ export function AnswerBar({ request, answers, keep, formId, withKeys }: AnswerBa
         answer,
         keep: answer.decision === 'allow' ? keep : undefined,
       }),
+    onSuccess: () => dropAnswerDraft(request.id),
     // A toast, because the request that it was about is usually gone.
     onError: (error) => toastFailure(failureOf(error)),
   })
@@ -69,9 +71,9 @@ export function AnswerBar({ request, answers, keep, formId, withKeys }: AnswerBa
           placeholder="Say why, or what to do instead (optional)"
           className="max-h-32"
           value={message}
-          onChange={(event) => setMessage(event.target.value)}
+          onChange={(event) => change({ message: event.target.value })}
           onKeyDown={(event) => {
-            if (event.key === 'Escape' && !event.nativeEvent.isComposing) setDenying(false)
+            if (isEscape(event)) setDenying(false)
             if (!isEnter(event) || event.shiftKey) return
             event.preventDefault()
             if (ready) deny()

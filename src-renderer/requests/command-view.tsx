@@ -1,8 +1,8 @@
 import { Circle, OctagonAlert, TriangleAlert } from 'lucide-react'
 import type { ShownDetail } from '../../src-main/contract/agents.ts'
+import { revealHidden } from '../../src-main/contract/reveal-hidden.ts'
 import { cx } from '../ui/class-names.ts'
 import { Notice } from '../ui/notice.tsx'
-import { revealHidden } from '../../src-main/contract/reveal-hidden.ts'
 
 const RISKS = {
   none: { name: 'Not flagged', Icon: Circle, mark: 'text-faint', row: '' },
@@ -48,7 +48,7 @@ export function CommandView({ command, cwd, why, segments, warning, workspace }:
         {cwd && cwd !== workspace && (
           <>
             <dt className="text-faint">Folder</dt>
-            <dd>{cwd}</dd>
+            <dd>{revealHidden(cwd)}</dd>
           </>
         )}
       </dl>

@@ -1,4 +1,5 @@
 import { Input } from '../ui/controls.tsx'
+import { blurOnEscape } from '../ui/keys.ts'
 
 export interface Keeping {
   on: boolean
@@ -38,7 +39,7 @@ export function KeepDecision({
           className="flex-1 basis-48"
           value={value.rationale}
           onChange={(event) => onChange({ ...value, rationale: event.target.value })}
-          onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+          onKeyDown={blurOnEscape}
         />
       )}
     </div>

@@ -1,6 +1,7 @@
 import { useId } from 'react'
 import type { Question } from '../../src-main/contract/agents.ts'
 import { Input } from '../ui/controls.tsx'
+import { blurOnEscape } from '../ui/keys.ts'
 
 export interface Choice {
   picked: string[]
@@ -54,7 +55,7 @@ function OneQuestion({ question, options, multiple, choice, onChange }: OneQuest
         placeholder={options.length > 0 ? 'Something else' : 'Your answer'}
         value={typed}
         onChange={(event) => onChange({ picked: multiple ? picked : [], typed: event.target.value })}
-        onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+        onKeyDown={blurOnEscape}
       />
     </fieldset>
   )

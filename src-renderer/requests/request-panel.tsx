@@ -1,22 +1,24 @@
 import { SquareTerminal } from 'lucide-react'
-import { useId, useState } from 'react'
+import { useId } from 'react'
 import type { AgentRequest, ShownDetail } from '../../src-main/contract/agents.ts'
+import { revealHidden } from '../../src-main/contract/reveal-hidden.ts'
 import type { TaskCard } from '../../src-main/contract/tasks.ts'
 import { showTerminal } from '../data/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { Markdown } from '../ui/markdown.tsx'
 import { AnswerBar } from './answer-bar.tsx'
+import { useAnswerDraft } from './answer-draft.ts'
 import { CommandView } from './command-view.tsx'
 import { KeepDecision } from './keep-decision.tsx'
 import { PatchView } from './patch-view.tsx'
-import { answersOf, Questions, type Choice } from './questions.tsx'
+import { answersOf, Questions } from './questions.tsx'
 
 function headingOf({ detail, summary }: AgentRequest) {
   // Their summaries would repeat what stands right below.
   if (detail?.type === 'command') return 'Run this command?'
   if (detail?.type === 'questions')
     return detail.questions.length > 1 ? 'Questions for you' : 'A question for you'
-  return summary
+  return revealHidden(summary)
 }
 
 function Detail({ detail, task }: { detail: Exclude<ShownDetail, { type: 'questions' }>; task: TaskCard }) {
@@ -30,7 +32,7 @@ function Detail({ detail, task }: { detail: Exclude<ShownDetail, { type: 'questi
     case 'tool':
       return (
         <pre aria-label={`Input of ${detail.name}`} className="code-block">
-          {detail.input}
+          {revealHidden(detail.input)}
         </pre>
       )
   }
@@ -49,8 +51,7 @@ interface RequestPanelProps {
 export function RequestPanel({ task, request, others, withKeys = false }: RequestPanelProps) {
   const { detail, answerable } = request
   const formId = useId()
-  const [choices, setChoices] = useState<Record<number, Choice>>({})
-  const [keeping, setKeeping] = useState({ on: false, rationale: '' })
+  const [{ choices, keeping }, change] = useAnswerDraft(request.id)
   return (
     <section aria-label="Request" className="flex min-h-0 flex-col rounded-lg border bg-surface shadow-card">
       <div className="flex shrink-0 items-baseline gap-3 px-4 py-3">
@@ -66,14 +67,14 @@ export function RequestPanel({ task, request, others, withKeys = false }: Reques
               formId={formId}
               questions={detail.questions}
               choices={choices}
-              onChange={setChoices}
+              onChange={(next) => change({ choices: next })}
               disabled={!answerable}
             />
           ) : (
             <Detail detail={detail} task={task} />
           )}
           {detail.type === 'questions' && answerable && (
-            <KeepDecision formId={formId} value={keeping} onChange={setKeeping} />
+            <KeepDecision formId={formId} value={keeping} onChange={(next) => change({ keeping: next })} />
           )}
         </div>
       )}

@@ -7,6 +7,7 @@ import { useProjects } from '../data/queries.ts'
 import { useStatusesOf } from '../data/statuses.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { FilterChip, ToggleChip } from '../ui/chips.tsx'
+import { blurOnEscape } from '../ui/keys.ts'
 import { EmptyState, Loaded } from '../ui/placeholders.tsx'
 import { useKeys } from '../ui/use-keys.ts'
 import { useSettled } from '../ui/use-settled.ts'
@@ -78,7 +79,7 @@ export function SearchPage() {
           className="h-full min-w-0 flex-1 text-lg outline-none"
           value={text}
           onChange={(event) => choose({ text: event.target.value })}
-          onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+          onKeyDown={blurOnEscape}
         />
       </header>
       <search

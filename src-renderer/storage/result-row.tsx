@@ -1,7 +1,7 @@
 import { CircleCheck, CircleHelp, CircleX, ShieldCheck, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { cx } from '../ui/class-names.ts'
-import { folderName } from './worktree-words.ts'
+import { baseName } from '../ui/words.ts'
 
 const VERDICTS = {
   removable: { name: 'Removable', Icon: Trash2, colour: 'text-ink' },
@@ -31,7 +31,7 @@ export function ResultRow({ verdict, path, reason, children }: ResultRowProps) {
         {name}
       </span>
       <span title={path} className="w-44 shrink-0 truncate font-medium select-text">
-        {folderName(path)}
+        {baseName(path)}
       </span>
       <span className="min-w-0 flex-1 wrap-anywhere whitespace-pre-line text-muted select-text">
         {reason}

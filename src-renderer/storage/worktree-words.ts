@@ -1,6 +1,5 @@
 import type { WorktreeInfo } from '../../src-main/contract/worktrees.ts'
-
-export const folderName = (path: string) => path.split(/[/\\]/).at(-1) ?? path
+import { baseName } from '../ui/words.ts'
 
 export const worktreeName = ({ task, path }: WorktreeInfo) =>
-  task ? `#${task.id} ${task.title}` : folderName(path)
+  task ? `#${task.id} ${task.title}` : baseName(path)

@@ -38,6 +38,8 @@ interface NewTaskDraft extends Draft {
 export interface EditDraft extends Draft {
   /** The body that `body` was written from. */
   baseBody?: string
+  /** The list that `blockers` was made from. */
+  baseBlockers?: number[]
 }
 
 // Drafts live outside the dialogs, so closing one loses nothing.
@@ -45,6 +47,9 @@ export const newTaskDraft = createLoneDraft<NewTaskDraft>('new-task', {})
 export const editDrafts = createDraftStore<number, EditDraft>('task-edits')
 
 export const hasContent = (draft: Draft) => !!(draft.title || draft.body || draft.files?.length)
+
+/** Brings back the draft that a link had put aside, if there is one. */
+export const dropNewTaskDraft = () => newTaskDraft.set(newTaskDraft.get().link?.replaced ?? {})
 
 export function fillDraftFromLink(link: Extract<Destination, { to: 'new' }>, projects: Project[]) {
   const project =
@@ -60,7 +65,7 @@ export function fillDraftFromLink(link: Extract<Destination, { to: 'new' }>, pro
     ...(project && { projectId: project.id }),
     link: {
       unknownProject: link.project && !project ? link.project : null,
-      replaced: hasContent(current) ? current : null,
+      replaced: hasContent(current) ? current : (current.link?.replaced ?? null),
     },
   })
 }

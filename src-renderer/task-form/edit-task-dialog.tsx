@@ -14,7 +14,8 @@ import { TaskDialog } from './task-dialog.tsx'
 
 /** Sends only what was changed, so an edit made elsewhere meanwhile is not undone. */
 async function saveTask(task: Task, draft: EditDraft) {
-  const { title, body, agent, mode, model, effort, priority, blockers = task.blockedBy, files = [] } = draft
+  const { title, body, agent, mode, model, effort, priority, files = [] } = draft
+  const { blockers = [], baseBlockers = [] } = draft
   const choices = { agent, mode, model, effort }
   // A relaunch takes seconds, so the dialog leaves it to the task's page.
   const relaunches =
@@ -30,8 +31,8 @@ async function saveTask(task: Task, draft: EditDraft) {
     host: draft.wantedHost,
     attempts: attemptsOf({ ...task, ...draft }),
     parent: draft.parentId,
-    addBlockers: blockers.filter((id) => !task.blockedBy.includes(id)),
-    removeBlockers: task.blockedBy.filter((id) => !blockers.includes(id)),
+    addBlockers: blockers.filter((id) => !baseBlockers.includes(id) && !task.blockedBy.includes(id)),
+    removeBlockers: task.blockedBy.filter((id) => baseBlockers.includes(id) && !blockers.includes(id)),
     attachments: await Promise.all(files.map(sourceOf)),
   })
   if (relaunches) changeAgent(task.id, choices)
@@ -69,6 +70,7 @@ export function EditTaskDialog({ task, onClose }: { task: Task; onClose: () => v
       onChange={(change) =>
         editDrafts.set(task.id, {
           ...(change.body !== undefined && { baseBody: task.body }),
+          ...(change.blockers && { baseBlockers: task.blockedBy }),
           ...draft,
           ...change,
         })

@@ -14,7 +14,7 @@ import { Notice } from '../ui/notice.tsx'
 import { toast, toastFailure } from '../ui/toasts.tsx'
 import { NORMAL_PRIORITY } from '../ui/words.ts'
 import { useWorkflow } from '../workflows/workflow-field.tsx'
-import { hasContent, newTaskDraft, type Draft, type TaskValues } from './draft.ts'
+import { dropNewTaskDraft, hasContent, newTaskDraft, type Draft, type TaskValues } from './draft.ts'
 import { TaskDialog } from './task-dialog.tsx'
 
 function useValues(draft: Draft): TaskValues {
@@ -91,7 +91,7 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
       // The form has warned of a missing remote.
       (options: StartOptions) => createTask(values, { ...options, withoutRemote: lacksRemote }),
     onSuccess: (task, { start }) => {
-      newTaskDraft.set({})
+      dropNewTaskDraft()
       toast(`${start ? 'Queued' : 'Created'} #${task.id}`, { label: 'Open', run: () => showTask(task.id) })
     },
     onError: (error) => {
@@ -103,8 +103,14 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
     if (ready) create.mutate(options, { onSuccess: onClose })
   }
 
+  /** With no text there is no Discard, so a parent or a mode that was kept could not be got rid of. */
+  function leave() {
+    if (!hasContent(draft)) dropNewTaskDraft()
+    onClose()
+  }
+
   function discard() {
-    newTaskDraft.set({})
+    dropNewTaskDraft()
     onClose()
     toast('Discarded the draft', {
       label: 'Undo',
@@ -124,7 +130,7 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
       onSubmit={() => submit({ start: true })}
       onCreateOnly={() => submit({ start: false })}
       onDiscard={hasContent(draft) ? discard : undefined}
-      onClose={onClose}
+      onClose={leave}
       notices={
         <>
           {link && (
@@ -138,7 +144,7 @@ export function NewTaskDialog({ onClose }: { onClose: () => void }) {
               }
             >
               {link.replaced && (
-                <Button small onClick={() => newTaskDraft.set(link.replaced ?? {})}>
+                <Button small onClick={dropNewTaskDraft}>
                   Restore my draft
                 </Button>
               )}

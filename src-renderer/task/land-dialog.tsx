@@ -7,7 +7,7 @@ import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, TextArea } from '../ui/controls.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
-import { isSubmit, SUBMIT_KEYS } from '../ui/keys.ts'
+import { SUBMIT_KEYS } from '../ui/keys.ts'
 import { Loaded } from '../ui/placeholders.tsx'
 import { LineCounts } from '../ui/task-marks.tsx'
 import { count, LAND_METHOD_NAMES } from '../ui/words.ts'
@@ -86,11 +86,7 @@ export function LandDialog({ task, onClose }: { task: TaskCard; onClose: () => v
       title={`Land on ${task.workspace?.baseBranch ?? project?.baseBranch ?? 'the base branch'}`}
       onClose={onClose}
       initialFocus={false}
-      onKeyDown={(event) => {
-        if (!isSubmit(event)) return
-        event.preventDefault()
-        land()
-      }}
+      onSubmit={land}
     >
       <DialogBody>
         <Loaded query={defaults} what="the commit message">

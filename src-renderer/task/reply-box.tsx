@@ -10,7 +10,7 @@ import { createDraftStore } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { StartFailure } from '../projects/start-failure.tsx'
 import { Button } from '../ui/button.tsx'
-import { isEnter } from '../ui/keys.ts'
+import { blurOnEscape, isEnter } from '../ui/keys.ts'
 import { count } from '../ui/words.ts'
 import { startTask } from './commands.ts'
 import { canRetry } from './next-steps.ts'
@@ -85,7 +85,7 @@ export function ReplyBox({ task, ref, keys }: ReplyBoxProps) {
           value={text}
           onChange={(event) => replyDrafts.set(task.id, event.target.value)}
           onKeyDown={(event) => {
-            if (event.key === 'Escape' && !event.nativeEvent.isComposing) event.currentTarget.blur()
+            blurOnEscape(event)
             if (!isEnter(event) || event.shiftKey) return
             event.preventDefault()
             if (ready) send.mutate(text)

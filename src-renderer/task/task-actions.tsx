@@ -107,7 +107,8 @@ export function TaskActions({ task, onAnswer, onReply, onLand, onEdit }: TaskAct
     ...others.filter((step) => step !== primary && step !== secondary).map((step) => steps[step]),
   ]
   const offered = [primary, secondary].flatMap((step) => (step && !busy ? steps[step] : []))
-  usePaletteActions(THIS_TASK, [...offered, ...menu])
+  // Enter takes the first row unread, and with no main step the other button may be Stop.
+  usePaletteActions(THIS_TASK, primary ? [...offered, ...menu] : [...menu, ...offered])
   const canLand = !busy && [primary, ...others].includes('land')
   useKeys({ editTask: onEdit, message: onReply, land: canLand ? onLand : undefined })
 

@@ -4,6 +4,7 @@ import { LOCAL } from '../../src-main/contract/vocabulary.ts'
 import { THIS_TASK, usePaletteActions } from '../palette/offers.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { copyText } from '../ui/desktop.ts'
+import { baseName } from '../ui/words.ts'
 import { openEditor, openPort } from './commands.ts'
 
 /** The ways from a task to its workspace outside Coppice. */
@@ -12,7 +13,7 @@ export function WorkspaceButtons({ task, workspace }: { task: Task; workspace: T
   const host = task.host === LOCAL ? null : task.host
   const { path, port } = workspace
   const branch = workspace.kind === 'worktree' ? workspace.branch : null
-  const place = workspace.kind === 'folder' ? path.split(/[/\\]/).at(-1) : 'in place'
+  const place = workspace.kind === 'folder' ? baseName(path) : 'in place'
   const portLabel = `Open ${host ?? 'localhost'}:${port} in the browser`
   const copyPath = () => copyText(path, 'folder’s path')
   usePaletteActions(THIS_TASK, [

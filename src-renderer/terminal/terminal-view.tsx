@@ -25,6 +25,7 @@ interface TerminalViewProps {
   label: string
   task: Pick<TaskCard, 'id' | 'host'>
   sessionId: number
+  /** As it is mounted. */
   takesFocus?: boolean
   /** Never resizes the program's terminal. */
   keepsSize?: boolean
@@ -64,16 +65,20 @@ export function TerminalView({
       onPointAtLink: setLink,
     }),
   )
+  // The terminal of a new session gets the keyboard only from the one that it replaces.
+  const isOwedFocus = useRef(takesFocus)
   useEffect(() => {
-    if (!element.current) return undefined
-    const { terminal, dispose } = (view.current = open(element.current, { sessionId, scrollback }))
-    if (takesFocus) terminal.focus()
+    const parent = element.current
+    if (!parent) return undefined
+    const { terminal, dispose } = (view.current = open(parent, { sessionId, scrollback }))
+    if (isOwedFocus.current) terminal.focus()
     return () => {
+      isOwedFocus.current = parent.contains(document.activeElement)
       setSearched(undefined)
       setLink(undefined)
       dispose()
     }
-  }, [sessionId, scrollback, takesFocus])
+  }, [sessionId, scrollback])
   useEffect(() => view.current?.setFont({ fontFamily, fontSize }), [fontFamily, fontSize])
   useImperativeHandle(ref, () => ({ focus }), [])
 

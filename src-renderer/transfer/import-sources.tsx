@@ -4,6 +4,7 @@ import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 import { Field, Input } from '../ui/controls.tsx'
 import { isEnter } from '../ui/keys.ts'
+import { baseName } from '../ui/words.ts'
 
 interface FileSourceProps {
   path: string | undefined
@@ -25,7 +26,7 @@ export function FileSource({ path, over, onFiles }: FileSourceProps) {
       <FileInput className={cx('text-faint', !path && 'size-5')} />
       {path ? (
         <span title={path} className="flex-1 truncate font-medium">
-          {path.split(/[/\\]/).at(-1)}
+          {baseName(path)}
         </span>
       ) : (
         <div>

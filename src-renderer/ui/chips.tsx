@@ -1,5 +1,5 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react'
-import type { ReactNode } from 'react'
+import type { KeyboardEvent, ReactNode } from 'react'
 import { cx } from './class-names.ts'
 import type { Option } from './controls.tsx'
 
@@ -13,6 +13,15 @@ interface ChipSelectProps<Value> {
   /** Marks a filter that is in force. */
   active?: boolean
   onChange: (value: Value) => void
+}
+
+/** A closed select would change its value at a letter or an arrow, and a chip saves each change at once. */
+function chooseOnlyFromList(event: KeyboardEvent<HTMLSelectElement>) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return
+  if (/^(\S|Arrow.*|Page.*|Home|End)$/.test(event.key)) event.preventDefault()
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
+  event.stopPropagation()
+  event.currentTarget.showPicker()
 }
 
 /** A select that is only as wide as its value. The real one lies on top, unseen. */
@@ -35,6 +44,8 @@ export function ChipSelect<Value extends string | number | undefined>({
       </span>
       <ChevronDown className="size-3 text-faint" />
       <select
+        data-chip
+        onKeyDown={chooseOnlyFromList}
         aria-label={label}
         className="absolute inset-0 w-full bg-surface text-ink opacity-0"
         value={value ?? ''}

@@ -2,16 +2,19 @@ import { Dialog as Base } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import { cx } from './class-names.ts'
+import { isSubmit } from './keys.ts'
 
-interface DialogProps extends Omit<ComponentProps<typeof Base.Popup>, 'className' | 'children'> {
+interface DialogProps extends Omit<ComponentProps<typeof Base.Popup>, 'className' | 'children' | 'onSubmit'> {
   title: string
   onClose: () => void
+  /** What the submit keys do. */
+  onSubmit?: () => void
   wide?: boolean
   children: ReactNode
 }
 
 /** Open for as long as it is mounted. */
-export function Dialog({ title, onClose, wide, children, ...popup }: DialogProps) {
+export function Dialog({ title, onClose, onSubmit, wide, children, ...popup }: DialogProps) {
   return (
     // A click outside does not close it: the click may be on a toast's Undo.
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
@@ -22,6 +25,11 @@ export function Dialog({ title, onClose, wide, children, ...popup }: DialogProps
             'fixed top-[9vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 flex-col rounded-xl border bg-raised shadow-popup outline-none',
             wide ? 'w-170' : 'w-130',
           )}
+          onKeyDown={(event) => {
+            if (!onSubmit || !isSubmit(event)) return
+            event.preventDefault()
+            onSubmit()
+          }}
           {...popup}
         >
           <Base.Title className="truncate py-4 pr-12 pl-5 text-lg font-semibold shrink-0">{title}</Base.Title>

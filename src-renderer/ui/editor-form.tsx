@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { failureOf } from '../data/call.ts'
 import { Button } from './button.tsx'
-import { isSubmit, SUBMIT_KEYS } from './keys.ts'
+import { isEscape, isSubmit, SUBMIT_KEYS } from './keys.ts'
 import { FailureNotice } from './notice.tsx'
 import { toast } from './toasts.tsx'
 
@@ -50,7 +50,7 @@ export function EditorForm({
         submit()
       }}
       onKeyDown={(event) => {
-        if (event.key === 'Escape' && !event.nativeEvent.isComposing) {
+        if (isEscape(event)) {
           if (!changed) onCancel()
           else if (event.target instanceof HTMLElement) event.target.blur()
         }

@@ -38,4 +38,11 @@ export const isKey = (name: KeyName, event: KeyboardEvent | ReactKeyboardEvent) 
 /** The Enter that commits an input method's text is not a command. */
 export const isEnter = (event: ReactKeyboardEvent) => event.key === 'Enter' && !event.nativeEvent.isComposing
 
+export const isEscape = (event: ReactKeyboardEvent) => isKey('leaveForm', event)
+
+/** As a field's `onKeyDown`: Escape gives the keys back to the page. */
+export function blurOnEscape(event: ReactKeyboardEvent<HTMLElement>) {
+  if (isEscape(event)) event.currentTarget.blur()
+}
+
 export const isSubmit = (event: ReactKeyboardEvent) => isKey('submit', event)

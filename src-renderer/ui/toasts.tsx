@@ -50,7 +50,7 @@ export const toastUndo = (title: string, undo: () => Promise<unknown>, detail?: 
 
 function ToastList() {
   const { toasts } = Toast.useToastManager<{ undo?: () => void }>()
-  const newest = toasts.find(({ data, transitionStatus }) => data?.undo && transitionStatus !== 'ending')
+  const newest = toasts.find(({ transitionStatus }) => transitionStatus !== 'ending')
   useKeys({ undo: newest?.data?.undo })
   return toasts.map((item) => (
     <Toast.Root

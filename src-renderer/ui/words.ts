@@ -71,3 +71,5 @@ const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
 })
 export const dayAndTime = (at: number) => DAY_AND_TIME.format(at)
+
+export const baseName = (path: string) => path.split(/[/\\]/).at(-1) ?? path

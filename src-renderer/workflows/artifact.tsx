@@ -9,13 +9,15 @@ import { TextArea } from '../ui/controls.tsx'
 import { copyText } from '../ui/desktop.ts'
 import { EditorForm, takeFocus, toastDiscarded } from '../ui/editor-form.tsx'
 import { Markdown } from '../ui/markdown.tsx'
+import { Notice } from '../ui/notice.tsx'
 import { Loaded } from '../ui/placeholders.tsx'
-import { artifactDrafts, setArtifactDraft } from './page-state.ts'
+import { toastUndo } from '../ui/toasts.tsx'
+import { artifactDrafts, setArtifactDraft, type ArtifactDraft } from './page-state.ts'
 
 /** The person may correct it, as a plan at its gate. The steps that follow read the corrected text. */
 export function Artifact({ runId, artifact: { name, at } }: { runId: number; artifact: ArtifactSummary }) {
   const draft = useKeyedStore(artifactDrafts, runId)?.get(name)
-  const setDraft = (text: string | undefined) => setArtifactDraft(runId, name, text)
+  const setDraft = (next: ArtifactDraft | undefined) => setArtifactDraft(runId, name, next)
   const query = useQuery({
     // It may be long, so it is read again only when it has been saved again.
     queryKey: ['artifacts.get', { task: runId, name, at }],
@@ -24,9 +26,19 @@ export function Artifact({ runId, artifact: { name, at } }: { runId: number; art
   })
   const saved = query.data?.content
 
+  const write = (content: string) => call('artifacts.set', { task: runId, name, content })
+  const changed = draft?.text !== draft?.base
+  const newer = draft && draft.base !== saved ? saved : undefined
+
+  async function save(text: string) {
+    await write(text)
+    setDraft(undefined)
+    if (newer !== undefined) toastUndo('Replaced the newer text', () => write(newer))
+  }
+
   function discard() {
     setDraft(undefined)
-    if (draft !== saved) toastDiscarded(() => setDraft(draft))
+    if (changed) toastDiscarded(() => setDraft(draft))
   }
 
   return (
@@ -44,7 +56,7 @@ export function Artifact({ runId, artifact: { name, at } }: { runId: number; art
         {saved !== undefined && draft === undefined && (
           <>
             <IconButton icon={Copy} label="Copy" onClick={() => copyText(saved, 'artifact')} />
-            <IconButton icon={Pencil} label="Edit" onClick={() => setDraft(saved)} />
+            <IconButton icon={Pencil} label="Edit" onClick={() => setDraft({ base: saved, text: saved })} />
           </>
         )}
       </div>
@@ -58,20 +70,24 @@ export function Artifact({ runId, artifact: { name, at } }: { runId: number; art
         <div className="border-t p-3">
           <EditorForm
             label={`Edit ${name}`}
-            ready={draft.trim() !== ''}
-            changed={draft !== saved}
-            save={() =>
-              call('artifacts.set', { task: runId, name, content: draft }).then(() => setDraft(undefined))
-            }
+            ready={draft.text.trim() !== ''}
+            changed={changed}
+            save={() => save(draft.text)}
             onCancel={discard}
           >
             <TextArea
               ref={takeFocus}
               aria-label={name}
               className="max-h-96 font-mono text-sm"
-              value={draft}
-              onChange={(event) => setDraft(event.target.value)}
+              value={draft.text}
+              onChange={(event) => setDraft({ ...draft, text: event.target.value })}
             />
+            {newer !== undefined && (
+              <Notice
+                tone="attention"
+                message="It has changed since you began. Saving replaces the newer text."
+              />
+            )}
           </EditorForm>
         </div>
       )}

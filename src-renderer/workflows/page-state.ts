@@ -6,12 +6,18 @@ import { createKeyedStore } from '../data/store.ts'
 /** The step that the person has picked on its page. With none, the page follows the run. */
 export const chosenSteps = createKeyedStore<number, number>()
 
-/** Corrections to its artifacts that are not saved yet, by name. They survive a look at another step. */
-export const artifactDrafts = createDraftStore<number, Map<string, string>>('artifacts')
+export interface ArtifactDraft {
+  /** The artifact as it was when the correction was begun. */
+  base: string
+  text: string
+}
 
-export function setArtifactDraft(runId: number, name: string, text: string | undefined) {
+/** Corrections to its artifacts that are not saved yet, by name. They survive a look at another step. */
+export const artifactDrafts = createDraftStore<number, Map<string, ArtifactDraft>>('artifacts')
+
+export function setArtifactDraft(runId: number, name: string, draft: ArtifactDraft | undefined) {
   const drafts = new Map(artifactDrafts.get(runId))
-  if (text === undefined) drafts.delete(name)
-  else drafts.set(name, text)
+  if (draft === undefined) drafts.delete(name)
+  else drafts.set(name, draft)
   artifactDrafts.set(runId, drafts.size > 0 ? drafts : undefined)
 }

@@ -109,7 +109,10 @@ test('questions are answered in the inbox, and a request answered in the termina
   await request.getByRole('checkbox', { name: 'Door' }).check()
   await request.getByLabel('Keep as a decision').check()
   await request.getByRole('group', { name: 'Which parts?' }).getByLabel('Your own answer').fill('gutter')
-  await page.keyboard.press('Enter')
+  await button(page, 'All tasks').click()
+  await page.keyboard.press('i')
+  await expect(button(request, 'Send answer'), 'the answers are a draft').toBeEnabled()
+  await request.getByLabel('Your own answer').last().press('Enter')
 
   await expect(request).toContainText('Approve Write: shed.txt')
   expect(model.requests.at(-1)?.toolResults.at(-1)).toMatch(

@@ -42,6 +42,8 @@ test('the form keeps its draft, creates a task and edits it', async ({ page, rep
   await chooseAction(page, 'Edit')
   const edit = page.getByRole('dialog', { name: /^Edit task/ })
   await button(edit, `Remove #${blocker.id}`).click()
+  const later = await project.script('Added meanwhile', '', { start: false })
+  await call(page, 'tasks.update', { task: 'add-coupons', addBlockers: [later.id] })
   await edit.getByLabel('Agent').selectOption('shell')
   await expect(edit.getByLabel('Permissions')).toBeHidden()
   await edit.getByLabel('Script').fill('true')
@@ -54,8 +56,14 @@ test('the form keeps its draft, creates a task and edits it', async ({ page, rep
     body: 'true',
     priority: 1,
     parentId: epic.id,
-    blockedBy: [],
+    blockedBy: [later.id],
   })
+
+  await page.keyboard.press('n')
+  await form.getByLabel('Priority').selectOption('P1 Urgent')
+  await page.keyboard.press('Escape')
+  await button(page, 'New task').click()
+  await expect(form.getByLabel('Priority'), 'a draft with no text is not kept').toHaveValue('3')
 })
 
 test('keys pressed while an input method composes neither submit nor close the form', async ({ page }) => {
@@ -128,6 +136,13 @@ test('a link fills in the form without costing the draft, and a refusal keeps th
   await expect(form.getByRole('alert')).toContainText('at most 500 characters')
   await expect(form.getByLabel('Title')).toHaveValue('x'.repeat(501))
   expect((await call(page, 'tasks.list', {})).tasks).toEqual([])
+
+  await app.openAgain('coppice://new?title=From+another')
+  await expect(form.getByLabel('Title')).toHaveValue('From another')
+  await button(form, 'Create').click()
+  await expect(form).toBeHidden()
+  await button(page, 'New task').click()
+  await expect(form.getByLabel('Title')).toHaveValue('x'.repeat(501))
 })
 
 test('an agent that is not installed says how to get it, and starts nothing', async ({ launch, sandbox }) => {

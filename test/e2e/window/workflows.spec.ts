@@ -89,7 +89,10 @@ test('a workflow goes from the form, through its gate and a retry, to a landing'
     await button(plan, 'Edit').click()
     await plan.getByRole('textbox').fill('Add up in whole pence.')
     await expect(button(page, 'Approve')).toBeDisabled()
+    await call(page, 'artifacts.set', { task: 1, name: 'plan', content: 'Add up in pennies.' })
+    await expect(plan).toContainText('It has changed since you began')
     await button(plan, 'Save').click()
+    await expect(page.getByText('Replaced the newer text')).toBeVisible()
     await expect(plan.getByRole('paragraph')).toHaveText('Add up in whole pence.')
     await button(page, 'Approve').click()
     await expect
