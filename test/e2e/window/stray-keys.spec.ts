@@ -46,12 +46,12 @@ test('a word typed in the wrong place, or a key held down, does not work through
   })
 
   const { tasks } = await call(page, 'tasks.list', {})
-  expect(Object.fromEntries(tasks.map(({ title, status }) => [title, status]))).toEqual({
-    A: 'pending',
-    B: 'done',
-    C: 'pending',
-    D: 'pending',
-  })
+  expect(tasks.map(({ title, status }) => `${title} ${status}`).sort()).toEqual([
+    'A pending',
+    'C pending',
+    'D pending',
+  ])
+  expect(await call(page, 'tasks.get', { task: 2 })).toMatchObject({ status: 'done', archivedAt: null })
 })
 
 test('the keyboard stays where it is when a new session begins, and the palette does not lead with Stop', async ({
