@@ -4,9 +4,9 @@ import { coreStatus } from '../support/core-status.ts'
 import { expect, test } from '../support/desktop/fixtures.ts'
 import { launchApp } from '../support/desktop/launch.ts'
 import { startPanel } from '../support/desktop/panel.ts'
-import { pageTitle } from '../support/desktop/screens.ts'
-import { waitFor } from '../support/processes.ts'
-import { addProject, ask, button, call, WAIT } from './window/steps.ts'
+import { answerQuitDialog } from '../support/desktop/quit-dialog.ts'
+import { agentTerminal, cardIn, pageTitle, showBoard } from '../support/desktop/screens.ts'
+import { addProject, ask, button, call, openTask, WAIT } from './window/steps.ts'
 
 test('with no tray, notifications lead back; many are grouped, and quiet mode holds them', async ({
   app,
@@ -89,21 +89,50 @@ test('the computer is kept awake for work, and Quit says what goes on', async ({
     dialog.showMessageBox = (...args: object[]) => (details.push(args.at(-1)), show(...args))
     return details
   })
-  const xdotool = async (...args: string[]) => (await sandbox.start('xdotool', args).finished).stdout.trim()
-  const findDialog = () => xdotool('search', '--onlyvisible', '--name', '^Quit Coppice$')
-  async function quitWith(key: string) {
-    await panel.choose('Quit')
-    await xdotool('windowfocus', '--sync', await waitFor('the dialog', findDialog), 'key', key)
-    await expect.poll(findDialog).toBe('')
-  }
-  await quitWith('Escape')
+  await panel.choose('Quit')
+  await answerQuitDialog(sandbox, 'Escape')
   expect(await said.jsonValue()).toMatchObject([
     { detail: expect.stringContaining('1 agent will keep running.\n1 queued task will not start') },
   ])
   const { agentSession } = await call(page, 'tasks.get', { task: id })
-  await quitWith('Return')
+  await panel.choose('Quit')
+  await answerQuitDialog(sandbox, 'Return')
   await app.ended()
   expect(existsSync(`/proc/${agentSession?.pid}`)).toBe(true)
+})
+
+test('"Stop agents and quit" ends them, and the next start finds their work and the queue', async ({
+  sandbox,
+  repository,
+  launch,
+}) => {
+  const panel = await startPanel(sandbox)
+  const app = await launch()
+  const page = await app.page()
+  const { script } = await addProject(page, repository.path)
+  const ran = join(sandbox.home, 'ran')
+  await call(page, 'settings.update', { maxRunning: 1 })
+  const { id } = await script('Running', `echo Halfway > notes.txt; echo Noted; ${WAIT}`)
+  await script('Next', 'touch ~/ran')
+  await openTask(page, 'Running')
+  await expect(agentTerminal(page)).toContainText('Noted')
+  const { agentSession, workspace } = await call(page, 'tasks.get', { task: id })
+  const isRunning = () => existsSync(`/proc/${agentSession!.pid}`)
+  expect(isRunning()).toBe(true)
+
+  await panel.choose('Quit')
+  // The focus starts on Quit, and this button is the one before it.
+  await answerQuitDialog(sandbox, 'shift+Tab', 'space')
+  await app.ended()
+  expect(isRunning()).toBe(false)
+  expect(existsSync(ran), 'the freed slot starts nothing').toBe(false)
+
+  const reopened = await (await launch()).page()
+  await showBoard(reopened)
+  await expect(cardIn(reopened, 'Needs you', 'Running')).toContainText('Interrupted')
+  await expect(cardIn(reopened, 'Review', 'Next')).toBeVisible()
+  expect(existsSync(ran)).toBe(true)
+  expect(readFileSync(join(workspace!.path, 'notes.txt'), 'utf8')).toBe('Halfway\n')
 })
 
 test('start at login writes an entry only when asked, and the desktop can run it', async ({ sandbox }) => {
