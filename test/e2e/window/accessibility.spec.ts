@@ -6,6 +6,7 @@ import { accessibilityFaults, OPEN_DIALOG } from '../../support/desktop/accessib
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { agentTerminal, pageTitle } from '../../support/desktop/screens.ts'
 import { installForge } from '../../support/forge.ts'
+import { startDestination } from '../../support/moves.ts'
 import { highlighted, runCommand, seek } from './palette.ts'
 import { addProject, ask, button, call, card, region, state, tab, toast, WAIT } from './steps.ts'
 
@@ -24,12 +25,14 @@ const WORKFLOW = {
 }
 
 test('every screen and dialog passes axe in light and dark, shows the focus and holds still', async ({
-  page,
+  launch,
   sandbox,
   repository,
   model,
 }) => {
   test.setTimeout(900_000)
+  const box = await startDestination(sandbox, 'box')
+  const page = await (await launch()).page()
   const faults: string[] = []
   const dialog = page.locator(OPEN_DIALOG)
 
@@ -60,6 +63,7 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
   const project = await addProject(page, repository.path)
   await call(page, 'settings.update', { maxRunning: 10 })
   const priced = await project.script('Price the cart', `sed -i 's/2/"3"/' cart.ts; echo tea > menu.txt`)
+  await project.script('Write the docs', 'echo Docs > docs.txt')
   await project.script('Keep working', WAIT)
   await project.script('Ask away', `${ask('Which port?')}; ${WAIT}`)
   await project.script('Break down', 'exit 3')
@@ -69,7 +73,7 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     priority: 1,
     addTags: ['launch'],
     parent: priced.id,
-    addBlockers: [2],
+    addBlockers: [3],
     attachments: [{ path: join(repository.path, 'cart.ts') }],
   })
   await call(page, 'tasks.create', { project: project.id, title: 'Tidy up', start: true })
@@ -84,7 +88,7 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
 
   await test.step('the board', async () => {
     await expect(region(page, 'Needs you').getByRole('article')).toHaveCount(4)
-    await expect(region(page, 'Review').getByRole('article')).toHaveCount(2)
+    await expect(region(page, 'Review').getByRole('article')).toHaveCount(3)
     await visit('Statuses view', region(page, 'Pending'))
     await visit('Tree view', page.getByRole('treeitem'))
     await visit('Graph view', page.locator('.react-flow__node'))
@@ -93,6 +97,14 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     await button(card(page, 'Break down'), 'Break down').press('x')
     await inspect('Lanes, with a selection', page.getByText('1 selected'))
     await page.keyboard.press('Escape')
+    await page.getByRole('checkbox', { name: 'Select all in Review' }).check()
+    await inspectDialog(
+      'Delete',
+      button(region(page, 'Selection'), 'Delete').click(),
+      dialog.getByText('Not landed'),
+    )
+    await page.keyboard.press('Escape')
+    await inspectDialog('Land several', button(page, 'Land several tasks').click())
     await inspectDialog('New task', runCommand(page, 'New task'))
     await inspectDialog('Import', runCommand(page, 'Import'))
     await inspectDialog('Keys', runCommand(page, 'Keyboard shortcuts'))
@@ -153,6 +165,10 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     await visit('Summary', page.getByRole('main').getByText('Break down'))
     await visit('Hosts', button(page, 'Add a host'))
     await inspectDialog('Add a host', button(page, 'Add a host').click())
+    await call(page, 'hosts.add', box.record(project.id))
+    await inspect('A host', page.getByRole('main').getByText('box', { exact: true }))
+    await runCommand(page, 'Keep working')
+    await inspectDialog('Move', runCommand(page, 'Move to another machine'))
     await visit('shop: settings', pageTitle(page))
     for (const screen of ['shop: memory', 'Storage', 'Settings']) {
       await runCommand(page, screen)
