@@ -13,6 +13,7 @@ import { Loaded } from '../ui/placeholders.tsx'
 import { STATE_LOOKS } from '../ui/task-marks.tsx'
 import { attempt } from '../ui/toasts.tsx'
 import { LANE_NAMES } from '../ui/words.ts'
+import { useMixesProjects } from './board-project.ts'
 import { useFocusFollowsCard } from './card-focus.ts'
 import { Column, Columns, MAX_PER_COLUMN, useCardLimit } from './column.tsx'
 import { isFiltered } from './filters.ts'
@@ -42,6 +43,7 @@ interface LanesProps extends ViewProps {
 }
 
 function Lanes({ project, filters, board, read, onShowMore }: LanesProps) {
+  const showProject = useMixesProjects(project)
   const selected = useSelected(board)
   const selectedIds = new Set(selected.map(({ id }) => id))
   const { actions, dialog } = useCardActions(board)
@@ -110,7 +112,7 @@ function Lanes({ project, filters, board, read, onShowMore }: LanesProps) {
                   key={task.id}
                   task={task}
                   cards={cards}
-                  showProject={!project}
+                  showProject={showProject}
                   selected={selectedIds.has(task.id)}
                   dragged={isDragged(task)}
                   line={drop?.line?.id === task.id ? drop.line.edge : undefined}

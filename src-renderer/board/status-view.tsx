@@ -8,6 +8,7 @@ import { cx } from '../ui/class-names.ts'
 import { hasLeft, whileDraggedOver } from '../ui/drag.ts'
 import { Loaded } from '../ui/placeholders.tsx'
 import { StatusIcon, UNLISTED_MEANING } from '../ui/status-marks.tsx'
+import { useMixesProjects } from './board-project.ts'
 import { Card } from './card.tsx'
 import { Column, Columns, useCardLimit } from './column.tsx'
 import { NoTasks } from './no-tasks.tsx'
@@ -20,6 +21,7 @@ export function StatusView({ project, filters }: ViewProps) {
     ...callQuery('board.byStatus', { project: project?.id, perLane, ...filters }),
     placeholderData: keepPreviousData,
   })
+  const showProject = useMixesProjects(project)
   const [dragged, setDragged] = useState<TaskCard>()
   const [over, setOver] = useState<string>()
 
@@ -75,7 +77,7 @@ export function StatusView({ project, filters }: ViewProps) {
                       setDragged(task)
                     }}
                   >
-                    <Card task={task} showProject={!project} groupedBy="status" />
+                    <Card task={task} showProject={showProject} groupedBy="status" />
                   </div>
                 ))}
               </Column>

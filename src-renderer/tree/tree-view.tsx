@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'react'
 import type { Failure } from '../../src-main/contract/failure.ts'
+import { useMixesProjects } from '../board/board-project.ts'
 import { isFiltered, passes } from '../board/filters.ts'
 import { NoTasks } from '../board/no-tasks.tsx'
 import { useOutline, type ViewProps } from '../board/view.ts'
@@ -35,6 +36,7 @@ export function TreeView({ project, filters }: ViewProps) {
     [tasks],
   )
   const projects = useProjects()
+  const showProject = useMixesProjects(project)
   const [refusal, setRefusal] = useState<Failure>()
 
   function fold(taskId: number, isFolded: boolean) {
@@ -69,7 +71,7 @@ export function TreeView({ project, filters }: ViewProps) {
             <TaskTree
               rows={rows}
               openTasks={openTasks}
-              projectNames={project ? undefined : new Map(projects.map(({ id, name }) => [id, name]))}
+              projectNames={showProject ? new Map(projects.map(({ id, name }) => [id, name])) : undefined}
               onFold={fold}
               onMove={(...what) => void move(...what)}
             />

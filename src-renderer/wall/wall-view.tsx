@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { LayoutGrid, Plus } from 'lucide-react'
 import { useCallback, useRef, useState } from 'react'
 import type { WallTile } from '../../src-main/contract/tasks.ts'
+import { useMixesProjects } from '../board/board-project.ts'
 import { isFiltered, passes, useBoardChoices } from '../board/filters.ts'
 import type { ViewProps } from '../board/view.ts'
 import { openDialog } from '../data/navigation.ts'
@@ -13,8 +14,11 @@ import { EmptyState, Loaded } from '../ui/placeholders.tsx'
 import { ChosenTerminal } from './chosen-terminal.tsx'
 import { Tile } from './tile.tsx'
 
-/** Up to this many tiles are drawn large, two to a row. */
-const FEW = 4
+/** As near to a square as fits, so that a larger window gives wider terminals and not just more in a row. */
+function gridColumns(tiles: number) {
+  const share = `100% / ${Math.ceil(Math.sqrt(tiles))} - 0.625rem`
+  return `repeat(auto-fill, minmax(max(min(20rem, 100%), ${share}), 1fr))`
+}
 
 function NoTerminals({ project, filters }: ViewProps) {
   const { clear } = useBoardChoices(project?.id)
@@ -40,6 +44,7 @@ export function WallView({ project, filters }: ViewProps) {
     ...callQuery('board.wall', { project: project?.id }),
     select: (tiles) => tiles.filter((tile) => passes(tile, filters)),
   })
+  const showProject = useMixesProjects(project)
   const [chosen, setChosen] = useState<WallTile>()
   const terminal = useRef<TerminalHandle>(null)
   const grid = useRef<HTMLDivElement>(null)
@@ -64,19 +69,17 @@ export function WallView({ project, filters }: ViewProps) {
             ) : (
               <div
                 ref={grid}
+                style={{ gridTemplateColumns: gridColumns(tiles.length) }}
                 className={cx(
                   'grid min-h-0 flex-1 gap-2.5 overflow-y-auto p-2.5',
                   chosen ? 'auto-rows-[11rem]' : 'auto-rows-[minmax(12.5rem,1fr)]',
-                  chosen || tiles.length > FEW
-                    ? 'grid-cols-[repeat(auto-fill,minmax(min(20rem,100%),1fr))]'
-                    : tiles.length > 1 && 'grid-cols-2',
                 )}
               >
                 {tiles.map((tile) => (
                   <Tile
                     key={tile.id}
                     task={tile}
-                    showProject={!project}
+                    showProject={showProject}
                     isChosen={tile.id === chosen?.id}
                     onChoose={choose}
                   />

@@ -49,3 +49,21 @@ test('the wall follows each running task, resizes none, and leads into them', as
   await button(card(page, 'Stream'), 'Open the task').click()
   await expect(region(page, 'Agent terminal')).toContainText('<b>red</b>')
 })
+
+test('a larger window makes the tiles wider, not the rows longer', async ({ page, repository }) => {
+  const project = await addProject(page, repository.path)
+  await call(page, 'settings.update', { maxRunning: 6 })
+  for (const title of 'ABCDEF') await project.script(title, WAIT)
+  await button(page, 'All tasks').click()
+  await page.keyboard.press('w')
+  await expect(page.getByRole('article')).toHaveCount(6)
+  async function columns() {
+    const tiles = await page.getByRole('article').all()
+    return new Set(await Promise.all(tiles.map(async (tile) => (await tile.boundingBox())?.x))).size
+  }
+
+  await page.setViewportSize({ width: 1000, height: 800 })
+  await expect.poll(columns).toBe(2)
+  await page.setViewportSize({ width: 1920, height: 1080 })
+  await expect.poll(columns).toBe(3)
+})
