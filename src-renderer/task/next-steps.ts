@@ -83,7 +83,7 @@ export function nextSteps(task: Task, converses: boolean): Offer {
   if (task.outcome)
     return task.reasonCode === 'archiving'
       ? { primary: 'archive', secondary: 'reopen' }
-      : { primary: 'reopen' }
+      : { secondary: 'reopen' }
   // These stopped half-way, and are tried again: a rollback from the timeline.
   if (task.reasonCode === 'landing') return { primary: 'land' }
   if (task.reasonCode === 'landing_failed')

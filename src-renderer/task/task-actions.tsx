@@ -53,6 +53,8 @@ import {
 import { undoLanding } from './landing-commands.ts'
 import { nextSteps, otherSteps, type Step } from './next-steps.ts'
 
+const ENDINGS: Step[] = ['close', 'drop', 'archive', 'delete']
+
 interface TaskActionsProps {
   task: Task
   onAnswer: () => void
@@ -67,7 +69,7 @@ export function TaskActions({ task, onAnswer, onReply, onLand, onEdit }: TaskAct
   const busy = useKeyedStore(busyTasks, id)
   const steps: Record<Step, Action> = {
     start: { label: 'Start', icon: Play, run: () => startTask(id) },
-    plan: { label: 'Plan', icon: ListTree, run: () => planTask(id) },
+    plan: { label: 'Plan', meaning: 'Break it into sub-tasks', icon: ListTree, run: () => planTask(id) },
     retry: { label: 'Retry', icon: RotateCw, run: () => startTask(id) },
     rerun: { label: 'Run again', icon: RotateCw, run: () => startTask(id) },
     resume: { label: 'Resume', icon: Play, run: () => startTask(id) },
@@ -83,14 +85,24 @@ export function TaskActions({ task, onAnswer, onReply, onLand, onEdit }: TaskAct
       icon: GitPullRequestArrow,
       run: () => updateTaskFromBase(id),
     },
-    close: { label: 'Close', icon: Check, run: () => closeTask(id) },
+    close: { label: 'Close', meaning: 'Done, without landing', icon: Check, run: () => closeTask(id) },
     reopen: { label: 'Reopen', icon: RotateCcw, run: () => reopenTask(id) },
     stop: { label: 'Stop', icon: CircleStop, run: () => stopTask(id) },
     unqueue: { label: 'Remove from queue', icon: ListX, run: () => unqueueTask(id) },
     recreate: { label: 'Recreate', icon: FolderPlus, run: () => startTask(id, { recreate: true }) },
-    drop: { label: 'Drop', icon: CircleSlash, run: () => closeTask(id, { abandon: true }) },
-    archive: { label: 'Archive', icon: Archive, run: () => archiveTask(id) },
-    delete: { label: 'Delete', icon: Trash2, run: () => deleteTask(id) },
+    drop: {
+      label: 'Drop',
+      meaning: 'Will not be done',
+      icon: CircleSlash,
+      run: () => closeTask(id, { abandon: true }),
+    },
+    archive: {
+      label: 'Archive',
+      meaning: 'Put away, with its files',
+      icon: Archive,
+      run: () => archiveTask(id),
+    },
+    delete: { label: 'Delete', meaning: 'Move to the trash', icon: Trash2, run: () => deleteTask(id) },
     restore: { label: 'Restore', icon: ArchiveRestore, run: () => restoreTask(id) },
   }
   // Most agents converse, so that is the guess until the list of them is here.
@@ -99,15 +111,18 @@ export function TaskActions({ task, onAnswer, onReply, onLand, onEdit }: TaskAct
   const hasCheck = useProjects().some((project) => project.id === task.projectId && project.verify !== null)
   const others = otherSteps(task, converses, hasCheck)
   const moveActions = useMoveActions(task)
-  const menu: Action[] = [
+  const inMenu = others.filter((step) => step !== primary && step !== secondary)
+  const always: Action[] = [
     { label: 'Edit', icon: Pencil, keys: keyLabel('editTask'), run: onEdit },
     { label: 'Copy link', icon: Link, run: () => copyText(taskLink(id), 'link') },
-    ...forgeActions(task),
-    ...moveActions,
-    ...others.filter((step) => step !== primary && step !== secondary).map((step) => steps[step]),
+  ]
+  const groups = [
+    [...forgeActions(task), ...moveActions],
+    inMenu.filter((step) => !ENDINGS.includes(step)).map((step) => steps[step]),
+    inMenu.filter((step) => ENDINGS.includes(step)).map((step) => steps[step]),
   ]
   const offered = [primary, secondary].flatMap((step) => (step && !busy ? steps[step] : []))
-  usePaletteActions(THIS_TASK, [...offered, ...menu])
+  usePaletteActions(THIS_TASK, [...offered, ...always, ...groups.flat()])
   const canLand = !busy && [primary, ...others].includes('land')
   useKeys({ editTask: onEdit, message: onReply, land: canLand ? onLand : undefined })
 
@@ -122,7 +137,7 @@ export function TaskActions({ task, onAnswer, onReply, onLand, onEdit }: TaskAct
     <>
       <Menu.Root>
         <Menu.Trigger render={<IconButton icon={Ellipsis} label="More actions" />} />
-        <MenuPopup align="end" actions={menu} />
+        <MenuPopup align="end" actions={always} groups={groups} />
       </Menu.Root>
       {secondary && button(secondary, 'secondary')}
       {primary && button(primary, 'primary')}
