@@ -2,8 +2,10 @@ import { useQuery } from '@tanstack/react-query'
 import { GitMerge } from 'lucide-react'
 import type { TaskCard } from '../../src-main/contract/tasks.ts'
 import { LAND_METHODS, type LandMethod } from '../../src-main/contract/vocabulary.ts'
+import { UnsentComments } from '../changes/unsent-comments.tsx'
 import { callQuery, useProjects } from '../data/queries.ts'
 import { useKeyedStore } from '../data/store.ts'
+import { ConflictMarks } from '../review/marks.tsx'
 import { Button } from '../ui/button.tsx'
 import { Field, TextArea } from '../ui/controls.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
@@ -101,6 +103,9 @@ export function LandDialog({ task, onClose }: { task: TaskCard; onClose: () => v
             />
           )}
         </Loaded>
+        <div className="text-sm empty:hidden">
+          <ConflictMarks task={task} />
+        </div>
         {task.role === 'attempt' && (
           <p className="text-sm text-muted">
             Once #{task.id} has landed, the other attempts are stopped and archived. You can restore them.
@@ -112,6 +117,7 @@ export function LandDialog({ task, onClose }: { task: TaskCard; onClose: () => v
           <span className="mr-auto flex items-center gap-2 text-sm text-faint">
             {count(task.changes.files, 'file')}
             <LineCounts {...task.changes} />
+            {!task.progress && <UnsentComments task={task.id} />}
           </span>
         )}
         <Button variant="ghost" onClick={onClose}>

@@ -22,6 +22,11 @@ test('cards show checks and conflicts, and the task page runs a check and update
   await expect(card(page, 'Dearer cake')).toContainText('Check passed')
   await expect(card(page, 'Dearer cake')).not.toContainText('Conflicts')
 
+  await openTask(page, 'Dearer tea')
+  await button(page, 'Land').click()
+  await expect(page.getByRole('dialog', { name: 'Land on main' })).toContainText('Conflicts with #2')
+  await button(page, 'Cancel').click()
+
   await call(page, 'tasks.land', { task: dearer.id })
   await openTask(page, 'Free tea')
   await expect(region(page, 'Check terminal')).toContainText('tea free')

@@ -84,6 +84,13 @@ test('a comment written while Claude Code works follows its line, and reaches it
     await expect(diff.getByRole('article', { name: 'Comment on lines 379–380' })).toContainText('Not sent')
   })
 
+  await test.step('be reminded of them before landing', async () => {
+    const landing = page.getByRole('dialog', { name: 'Land on main' })
+    await button(page, 'Land').click()
+    await expect(landing).toContainText('2 unsent comments')
+    await button(landing, 'Cancel').click()
+  })
+
   await test.step('send both as one message', async () => {
     await diff.getByRole('checkbox', { name: 'Viewed' }).click()
     await expect(changes).toContainText('1 of 2 viewed')
