@@ -5,6 +5,7 @@ import { Results } from '../attempts/results.tsx'
 import { showTask, showTerminal } from '../data/navigation.ts'
 import { useAgent, useCall } from '../data/queries.ts'
 import { useKeyedStore } from '../data/store.ts'
+import { GroupButton } from '../groups/group-button.tsx'
 import { RequestPanel } from '../requests/request-panel.tsx'
 import { useRequests } from '../requests/use-requests.ts'
 import { busyTasks, startTask } from '../task/commands.ts'
@@ -21,7 +22,7 @@ import { GuardMark, LineCounts } from '../ui/task-marks.tsx'
 import { keyLabel } from '../ui/keys.ts'
 import { useKeys } from '../ui/use-keys.ts'
 import { count } from '../ui/words.ts'
-import { InboxGate, RunButton } from '../workflows/step-parts.tsx'
+import { InboxGate } from '../workflows/step-parts.tsx'
 
 function OpenRequest({ task }: { task: Task }) {
   return (
@@ -136,7 +137,7 @@ export function InboxItem({ card }: { card: TaskCard }) {
             <GuardMark task={card} />
           </p>
         </div>
-        <RunButton task={card} />
+        <GroupButton task={card} />
         <Button keys={keyLabel('openWaiting')} onClick={open}>
           Open task
         </Button>

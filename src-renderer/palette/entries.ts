@@ -43,6 +43,9 @@ const markedIn = (result: KeysResult<unknown>) => (result[0]?.score ? [...result
 
 const scored = (entry: Entry, score: number) => ({ entry, score })
 
+/** Decides among equals. A group shares its title with its attempts, and is older than they are. */
+const byAge = (a: KeysResult<TaskTitle>, b: KeysResult<TaskTitle>) => a.obj.id - b.obj.id
+
 function matchTasks(text: string, tasks: TaskTitle[]) {
   const id = Number(/^#?(\d+)$/.exec(text)?.[1])
   return fuzzysort
@@ -52,6 +55,7 @@ function matchTasks(text: string, tasks: TaskTitle[]) {
       scoreFn: ({ score, obj }) => score * (FINISHED.includes(obj.standing) ? FINISHED_WEIGHT : 1),
     })
     .filter(({ obj }) => obj.id !== id)
+    .sort(byAge)
     .map((result) => scored({ task: result.obj, marked: markedIn(result) }, result.score))
     .concat(
       tasks.filter((task) => task.id === id).map((task) => scored({ task, marked: [] }, EXACT_ID_SCORE)),

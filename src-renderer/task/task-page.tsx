@@ -11,6 +11,7 @@ import { call } from '../data/call.ts'
 import { lastList, navigate, showTask, type List, type TaskTab } from '../data/navigation.ts'
 import { useAgent, useCall } from '../data/queries.ts'
 import { useStore } from '../data/store.ts'
+import { GroupButton } from '../groups/group-button.tsx'
 import { GroupTabs } from '../groups/group-tabs.tsx'
 import { LastSession } from '../hand-over/last-session.tsx'
 import { PullRequestBar } from '../forge/pull-request-bar.tsx'
@@ -25,7 +26,7 @@ import { PageHeader } from '../ui/page-header.tsx'
 import { Loaded } from '../ui/placeholders.tsx'
 import { attempt } from '../ui/toasts.tsx'
 import { useKeys } from '../ui/use-keys.ts'
-import { RunButton, StepPanel } from '../workflows/step-parts.tsx'
+import { StepPanel } from '../workflows/step-parts.tsx'
 import { wakeTask } from './commands.ts'
 import { LandDialog } from './land-dialog.tsx'
 import { LastMessage } from './last-message.tsx'
@@ -115,7 +116,7 @@ function TaskView({ task, atTerminal, firstTab }: Arrival & { task: Task }) {
         before={<BackButton task={task} />}
         after={<span className="text-faint">#{task.id}</span>}
       >
-        <RunButton task={task} />
+        <GroupButton task={task} />
         <NextButton after={task.id} />
         <TaskActions
           task={task}

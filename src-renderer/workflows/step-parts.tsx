@@ -1,14 +1,10 @@
-import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Task, TaskCard } from '../../src-main/contract/tasks.ts'
+import type { Task } from '../../src-main/contract/tasks.ts'
 import type { RunStep, WorkflowRun } from '../../src-main/contract/workflow-runs.ts'
-import { showTask } from '../data/navigation.ts'
 import { useCall } from '../data/queries.ts'
-import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 import { Loaded } from '../ui/placeholders.tsx'
 import { Artifact } from './artifact.tsx'
-import { chosenSteps } from './page-state.ts'
 import { GateBar } from './gate.tsx'
 import { artifactsOf, StepResult } from './step-result.tsx'
 
@@ -31,26 +27,14 @@ function InItsRun({
   )
 }
 
-export function RunButton({ task: { id, role, parentId } }: { task: TaskCard }) {
-  if (role !== 'step' || !parentId) return null
-  function show(runId: number) {
-    chosenSteps.set(runId, id)
-    showTask(runId)
-  }
-  return (
-    <Button variant="ghost" icon={Workflow} onClick={() => show(parentId)}>
-      Step of #{parentId}
-    </Button>
-  )
-}
-
 /** `children` come between its result and the buttons. */
 export function InboxGate({ task, children }: { task: Task; children: ReactNode }) {
   return (
     <InItsRun task={task}>
       {(run, step) => (
         <>
-          <div className="flex min-h-0 flex-col gap-3 overflow-y-auto">
+          <p className="text-muted">This step has finished. Its workflow goes on once you approve it.</p>
+          <div className="flex min-h-0 flex-col gap-3 overflow-y-auto empty:hidden">
             <StepResult run={run} step={step} />
           </div>
           {children}
@@ -77,7 +61,7 @@ export function StepPanel({ task }: { task: Task }) {
           if (!atGate && artifacts.length === 0) return null
           return (
             <>
-              <div className="flex min-h-0 flex-col gap-3 overflow-y-auto">
+              <div className="flex min-h-0 flex-col gap-3 overflow-y-auto empty:hidden">
                 {atGate ? (
                   <StepResult run={run} step={step} />
                 ) : (

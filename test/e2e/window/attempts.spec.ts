@@ -1,4 +1,5 @@
 import { expect, test } from '../../support/desktop/fixtures.ts'
+import { runCommand } from './palette.ts'
 import { addProject, button, call, card, region, state, toast } from './steps.ts'
 
 test('a best-of-3 is made in the form, compared, landed and undone', async ({ page, repository }) => {
@@ -29,6 +30,11 @@ test('a best-of-3 is made in the form, compared, landed and undone', async ({ pa
 
   await button(attempt(3), 'Open').click()
   await button(page, 'Back to the attempts of #1').click()
+  await button(attempt(2), 'Open').click()
+  await button(page, 'Attempt at #1').click()
+  await button(page, 'All tasks').click()
+  // Four tasks have this title.
+  await runCommand(page, 'Answer')
   await button(attempt(4), 'Land').click()
   await button(page.getByRole('dialog', { name: 'Land on main' }), 'Land').click()
   await expect(state(page)).toHaveText('Landed')
