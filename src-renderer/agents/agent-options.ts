@@ -36,3 +36,8 @@ export function cautionAbout(agent: AgentInfo | undefined): string | undefined {
   ]
   return sentences.filter(Boolean).join(' ') || undefined
 }
+
+const rank = ({ ready, executable }: AgentInfo) => (ready ? 0 : executable ? 1 : 2)
+
+/** Those that can start come first, then the built-in agent, then those to install. */
+export const byReadiness = (a: AgentInfo, b: AgentInfo) => rank(a) - rank(b)

@@ -9,6 +9,7 @@ import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 import { Loaded } from '../ui/placeholders.tsx'
 import { attempt } from '../ui/toasts.tsx'
+import { byReadiness } from './agent-options.ts'
 import { InstallButton, installWayOf } from './install-hint.tsx'
 import { LookAgain } from './look-again.tsx'
 
@@ -56,11 +57,19 @@ function AgentLine({ agent, isDefault }: { agent: AgentInfo; isDefault: boolean 
   )
 }
 
-/** Those that can start come first, then the built-in agent, then those to install. */
-const rank = ({ ready, executable }: AgentInfo) => (ready ? 0 : executable ? 1 : 2)
+function AgentList({ agents }: { agents: AgentInfo[] }) {
+  const { defaultAgent } = useSettings()
+  if (agents.length === 0) return null
+  return (
+    <ul className="divide-y">
+      {agents.toSorted(byReadiness).map((agent) => (
+        <AgentLine key={agent.id} agent={agent} isDefault={agent.id === defaultAgent} />
+      ))}
+    </ul>
+  )
+}
 
 export function FoundAgents() {
-  const { defaultAgent } = useSettings()
   const agents = useQuery({ ...callQuery('agents.list', {}), staleTime: 0, refetchInterval: LOOK_EVERY_MS })
   return (
     <section aria-label="Your agents" className="min-w-0">
@@ -68,17 +77,22 @@ export function FoundAgents() {
         <h2 className="font-semibold">Your agents</h2>
         <LookAgain />
       </div>
-      <div className="min-h-100.5 rounded-lg border bg-surface shadow-card">
+      <div className="min-h-107.5 rounded-lg border bg-surface shadow-card">
         <Loaded query={agents} what="the agents">
-          {(found) => (
-            <ul className="divide-y">
-              {found
-                .toSorted((a, b) => rank(a) - rank(b))
-                .map((agent) => (
-                  <AgentLine key={agent.id} agent={agent} isDefault={agent.id === defaultAgent} />
-                ))}
-            </ul>
-          )}
+          {(found) => {
+            const missing = found.filter(({ executable }) => !executable)
+            return (
+              <>
+                <AgentList agents={found.filter(({ executable }) => executable)} />
+                {missing.length > 0 && (
+                  <h3 className="border-y bg-page px-3.5 py-1.5 text-xs font-medium text-faint">
+                    Not installed
+                  </h3>
+                )}
+                <AgentList agents={missing} />
+              </>
+            )
+          }}
         </Loaded>
       </div>
     </section>

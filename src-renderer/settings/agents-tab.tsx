@@ -3,6 +3,7 @@ import { Pencil, Plus, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import type { AgentInfo } from '../../src-main/contract/agents.ts'
 import type { CustomAgent } from '../../src-main/contract/settings.ts'
+import { byReadiness } from '../agents/agent-options.ts'
 import { InstallButton } from '../agents/install-hint.tsx'
 import { LookAgain } from '../agents/look-again.tsx'
 import { callQuery, useSettings } from '../data/queries.ts'
@@ -66,13 +67,15 @@ export function AgentsTab() {
       <Section title="Agents">
         <Loaded query={agents} what="the agents">
           {(found) =>
-            found.map((agent) => (
-              <AgentRow
-                key={agent.id}
-                agent={{ ...agent, version: versionOf(agent.id) }}
-                onEdit={setEditing}
-              />
-            ))
+            found
+              .toSorted(byReadiness)
+              .map((agent) => (
+                <AgentRow
+                  key={agent.id}
+                  agent={{ ...agent, version: versionOf(agent.id) }}
+                  onEdit={setEditing}
+                />
+              ))
           }
         </Loaded>
         <Row label="Just installed one?" hint="Coppice reads your login shell’s PATH and keys as it starts.">

@@ -30,7 +30,7 @@ export function GeneralTab() {
 
   return (
     <>
-      <Section title="General">
+      <Section title="Appearance">
         <SelectRow
           label="Theme"
           options={THEMES}

@@ -72,6 +72,7 @@ function ProjectSettings({ project }: { project: Project }) {
           {hasScripts(folder.data.scripts) && <ScriptList scripts={folder.data.scripts} />}
           {!folder.data.scripts.setup && (
             <TextRow
+              kind="command"
               label="Set-up command"
               hint="Runs in each new worktree, before its agent starts."
               placeholder={`Such as ${folder.data.proposal.setup ?? 'npm ci'}`}
@@ -93,6 +94,7 @@ function ProjectSettings({ project }: { project: Project }) {
       )}
       <Section title="Check">
         <TextRow
+          kind="command"
           label="Check command"
           hint="Runs in a task’s workspace when its agent is done. A failure goes back to the agent."
           placeholder={`Such as ${folder.data?.proposal.verify ?? 'npm test'}`}

@@ -10,7 +10,7 @@ import { SuggestInput } from '../ui/suggest-input.tsx'
 import { attempt } from '../ui/toasts.tsx'
 
 export const Sections = ({ children }: { children: ReactNode }) => (
-  <div className="overflow-y-auto">
+  <div className="overflow-y-auto [scrollbar-gutter:stable]">
     <div className="mx-auto flex max-w-180 flex-col gap-7 px-6 pt-6 pb-12">{children}</div>
   </div>
 )
@@ -40,7 +40,7 @@ export function Row({ label, hint, controlId, error, children }: RowProps) {
           <Name htmlFor={controlId} className="font-medium">
             {label}
           </Name>
-          {hint && <p className="text-sm text-faint select-text">{hint}</p>}
+          {hint && <p className="text-sm text-pretty text-faint select-text">{hint}</p>}
         </div>
         {children}
       </div>
@@ -90,7 +90,7 @@ export function SelectRow<Value extends string | null>({
   )
 }
 
-const WIDTHS = { text: 'w-56', number: 'w-26', folder: 'w-96' }
+const WIDTHS = { text: 'w-56', number: 'w-26', folder: 'w-80', command: 'w-80 font-mono text-sm' }
 
 /** Saves on Enter or on leaving the box. A refused value stays there, to be corrected. */
 export function TextRow({
@@ -153,12 +153,13 @@ export function LinesRow({ value, save, ...row }: SettingProps<string[]>) {
   }
   return (
     <Row {...row} controlId={id} error={error}>
-      <div className="flex w-56">
+      <div className="flex w-80">
         <TextArea
           key={saved}
           id={id}
           spellCheck={false}
-          className="h-34 font-mono text-sm"
+          className="max-h-34 min-h-13 font-mono text-sm"
+          placeholder="None"
           defaultValue={saved}
           onBlur={(event) => commit(event.target.value)}
         />

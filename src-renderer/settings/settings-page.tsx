@@ -38,7 +38,7 @@ export function SettingsPage({ firstTab }: { firstTab: SettingsTab }) {
           <Sections>
             <Content />
             {value === 'general' && <CliSection />}
-            {status && (
+            {status && (value === 'general' || value === 'health') && (
               <p className="text-sm wrap-anywhere text-faint select-text">
                 Coppice {status.version} keeps its data in {status.home}
               </p>

@@ -18,6 +18,7 @@ export function WorktreesTab() {
           save={(path) => call('settings.update', { worktreeRoot: path || null })}
         />
         <TextRow
+          kind="command"
           label="Editor command"
           hint="Its last argument is the task’s folder, or a file that you open from a terminal."
           placeholder="An editor on your PATH"

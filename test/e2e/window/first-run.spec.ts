@@ -27,6 +27,7 @@ test('with no agent, a dropped repository has its proposals confirmed and runs a
   const dialog = page.getByRole('dialog', { name: 'Add project', exact: true })
   const form = page.getByRole('dialog', { name: 'New task', exact: true })
 
+  await expect(region(page, 'Your agents')).toContainText(/Shell script.*Not installed.*Codex/)
   await expect(agent('Codex')).toContainText('npm install -g @openai/codex')
   writeFiles(sandbox.bin, { codex: PROGRAM })
   await expect(agent('Codex')).toContainText(join(sandbox.bin, 'codex'))
