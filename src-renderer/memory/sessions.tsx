@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query'
 import { Bot } from 'lucide-react'
 import type { WorkSession } from '../../src-main/contract/notes.ts'
+import { callQuery } from '../data/queries.ts'
 import { usePages } from '../data/use-pages.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
@@ -7,6 +9,12 @@ import { EmptyState } from '../ui/placeholders.tsx'
 import { AgentName } from '../ui/task-marks.tsx'
 import { dayAndTime, duration } from '../ui/words.ts'
 import { TaskMention } from './record-parts.tsx'
+
+/** A session knows only its task's number. */
+function TaskOfSession({ id }: { id: number }) {
+  const titles = useQuery({ ...callQuery('tasks.titles', {}), staleTime: 0 }).data
+  return <TaskMention id={id} name={titles?.find((task) => task.id === id)?.title} tab="activity" />
+}
 
 function Session({ session, showTask }: { session: WorkSession; showTask: boolean }) {
   const { agent, taskId, startedAt, endedAt, summary } = session
@@ -16,14 +24,16 @@ function Session({ session, showTask }: { session: WorkSession; showTask: boolea
         <span className="shrink-0 text-base font-medium text-ink">
           <AgentName id={agent} />
         </span>
-        {showTask && taskId !== null && <TaskMention id={taskId} tab="activity" />}
+        {showTask && taskId !== null && <TaskOfSession id={taskId} />}
         <span className="ml-auto shrink-0 tabular-nums">
           {dayAndTime(startedAt)} · {endedAt === null ? 'not ended' : duration(endedAt - startedAt)}
         </span>
       </div>
-      <div className="text-muted">
-        {summary ? <Markdown text={summary} /> : <p className="text-sm text-faint">No summary</p>}
-      </div>
+      {summary && (
+        <div className="text-muted">
+          <Markdown text={summary} />
+        </div>
+      )}
     </li>
   )
 }

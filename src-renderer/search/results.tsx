@@ -47,7 +47,7 @@ const Result = ({ icon, title, detail, aside, onOpen }: ResultProps) => (
         <span className="line-clamp-2">{title}</span>
         {detail && <span className="line-clamp-2 text-sm text-muted">{detail}</span>}
       </span>
-      <span className="flex h-5 max-w-[45%] items-center gap-1.5 pl-2 text-sm text-faint">{aside}</span>
+      <span className="flex h-5 max-w-[45%] items-center gap-1 pl-2 text-sm text-faint">{aside}</span>
     </button>
   </li>
 )
@@ -76,7 +76,7 @@ export function Results({ results, query, limit }: { results: SearchResults; que
         ))}
       </Group>
       <Group name="Decisions" limit={limit}>
-        {results.decisions.map(({ id, taskId, taskSlug, at, decision, rationale }) => (
+        {results.decisions.map(({ id, taskId, taskTitle, at, decision, rationale }) => (
           <Result
             key={id}
             icon={<Gavel />}
@@ -84,7 +84,9 @@ export function Results({ results, query, limit }: { results: SearchResults; que
             detail={marked(rationale)}
             aside={
               <>
-                <span className="truncate">{taskSlug}</span>
+                <span className="truncate">
+                  #{taskId} {taskTitle}
+                </span>
                 <span className="shrink-0">· {dayAndTime(at)}</span>
               </>
             }

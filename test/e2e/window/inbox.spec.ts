@@ -134,6 +134,11 @@ test('questions are answered in the inbox, and a request answered in the termina
   await button(page, 'Back to the inbox').click()
   await expect(rows(page)).toHaveText([/It is painted\./])
   await expect(request).toBeHidden()
+
+  await button(page, 'shop').click()
+  await button(page, 'Memory').click()
+  await tab(page, 'Sessions').click()
+  await expect(items(page, 'Sessions, newest first')).toContainText([`#${task.id} ${task.title}`])
 })
 
 test('Codex’s patch is allowed from the inbox, which keeps its hook waiting', async ({
