@@ -26,6 +26,7 @@ export function ArchivePage() {
         <div className="w-56">
           <Input
             aria-label="Filter"
+            className="h-7!"
             placeholder="Filter by title or number"
             value={filter}
             onChange={(event) => setFilter(event.target.value)}

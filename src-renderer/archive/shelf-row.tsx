@@ -30,7 +30,7 @@ export function ShelfRow({ task }: { task: TaskCard }) {
       <span title={task.outcome ? name : 'Open'}>
         <Icon />
       </span>
-      <span className="min-w-7 tabular-nums">#{id}</span>
+      <span className="row-number">#{id}</span>
       <button
         type="button"
         title={task.title}

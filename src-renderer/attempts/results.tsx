@@ -19,7 +19,7 @@ export const Results = ({ task }: { task: Task }) => (
         >
           {attempts.map((attempt) => (
             <li key={attempt.id} className="flex h-10 items-center gap-3 px-4 text-sm whitespace-nowrap">
-              <span className="text-faint">#{attempt.id}</span>
+              <span className="row-number">#{attempt.id}</span>
               <span className="text-base font-medium">
                 <AgentName id={attempt.agent} />
               </span>

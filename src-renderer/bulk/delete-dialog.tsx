@@ -64,7 +64,7 @@ export function DeleteDialog({ tasks, onDelete, onClose }: DeleteDialogProps) {
               >
                 {[...flagged, ...others].map(({ id, title, changes }) => (
                   <li key={id} className="flex items-center gap-2.5 px-3 py-2">
-                    <span className="text-faint tabular-nums">#{id}</span>
+                    <span className="row-number">#{id}</span>
                     <span className="flex-1 truncate font-medium">{title}</span>
                     {warnings[id] && (
                       <span className="flex items-center gap-2.5 text-xs">

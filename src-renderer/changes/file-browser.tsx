@@ -51,8 +51,8 @@ export function FileBrowser({ review, files: all, path, onChoose, empty }: FileB
   if (all.length === 0 && !stranded) return empty
 
   return (
-    <div className="flex min-h-0 flex-1 flex-col @3xl:flex-row">
-      <div className="flex max-h-[min(12.5rem,32%)] shrink-0 flex-col border-b @3xl:max-h-none @3xl:w-64 @3xl:border-r @3xl:border-b-0">
+    <div className="flex min-h-0 flex-1 flex-col @4xl:flex-row">
+      <div className="flex max-h-[min(12.5rem,32%)] shrink-0 flex-col border-b @4xl:max-h-none @4xl:w-64 @4xl:border-r @4xl:border-b-0">
         {(all.length >= MIN_FILES_TO_FILTER || filter) && (
           <input
             type="search"

@@ -93,8 +93,8 @@ export function TaskBox({ id, data: { task, matches } }: NodeProps<TaskNode>) {
         <StatusIcon kind={task.statusKind} className="size-3" />#{task.id}
         <PriorityMark priority={task.priority} />
         <span className="flex-1" />
-        <LiveState task={task} />
         <BlockersButton task={task} />
+        <LiveState task={task} />
       </div>
       <button
         type="button"

@@ -73,7 +73,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
             event.preventDefault()
             onClose()
           }}
-          className="fixed top-[9vh] left-1/2 flex max-h-[min(30rem,84vh)] w-160 max-w-[92vw] -translate-x-1/2 flex-col overflow-hidden rounded-xl border bg-raised shadow-popup outline-none"
+          className="fixed top-[9vh] left-1/2 flex max-h-[min(30rem,84vh)] w-160 max-w-[92vw] -translate-x-1/2 flex-col overflow-hidden rounded-xl border bg-raised shadow-popup outline-none dark:border-line-strong"
         >
           <Autocomplete.Root
             open

@@ -50,14 +50,14 @@ export function LandManyDialog({ tasks, onLand, onClose }: LandManyProps) {
                   checked={ticked.includes(task.id)}
                   onChange={() => toggle(task.id)}
                 />
-                <span className="text-faint tabular-nums">#{task.id}</span>
+                <span className="row-number">#{task.id}</span>
                 <span className="flex-1 truncate font-medium">{task.title}</span>
                 <span className="flex items-center gap-2.5 text-xs">
                   <CheckMark task={task} />
                   {task.changes && <LineCounts {...task.changes} />}
                 </span>
               </label>
-              <div className="pl-6 text-xs">
+              <div className="pl-15 text-xs">
                 <ConflictMarks task={task} />
               </div>
             </li>

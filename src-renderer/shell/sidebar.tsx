@@ -15,7 +15,7 @@ import {
   SquarePen,
   type LucideIcon,
 } from 'lucide-react'
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, useEffect, useRef, type ReactNode } from 'react'
 import type { KeyName } from '../../src-main/contract/keys.ts'
 import { showBoard, useBoardProject } from '../board/board-project.ts'
 import { lastList, navigate, openDialog, route } from '../data/navigation.ts'
@@ -36,8 +36,14 @@ interface ItemProps {
 }
 
 function Item({ icon: Icon, label, current, onClick, children }: ItemProps) {
+  const button = useRef<HTMLButtonElement>(null)
+  // After a key or the palette has led elsewhere, a focus ring here would look like the current place.
+  useEffect(() => {
+    if (!current) button.current?.blur()
+  }, [current])
   return (
     <button
+      ref={button}
       type="button"
       aria-current={current ? 'page' : undefined}
       onClick={onClick}

@@ -12,7 +12,7 @@ import { compactTokens, dollars } from '../usage/usage-words.ts'
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
 
 const BOX = 'rounded-lg border bg-surface shadow-card'
-const ROW = 'flex h-9.5 items-center gap-2.5 px-4 text-sm text-faint'
+const ROW = 'h-9.5 items-center px-4 text-sm text-faint'
 
 const Figure = ({ name, children }: { name: string; children: ReactNode }) => (
   <div className={`${BOX} px-4 py-3`}>
@@ -35,7 +35,7 @@ const TaskLink = ({ id, title, project }: { id: number; title: string; project: 
     onClick={() => showTask(id)}
     className="group flex min-w-0 items-baseline gap-2 rounded text-left text-base"
   >
-    <span className="text-faint tabular-nums">#{id}</span>
+    <span className="row-number">#{id}</span>
     <span className="line-clamp-1 font-medium wrap-anywhere text-ink group-hover:underline">{title}</span>
     {project && <span className="max-w-32 shrink-0 truncate text-sm text-faint">{project}</span>}
   </button>
@@ -65,7 +65,7 @@ export function DaySummary({ summary, name, isToday }: { summary: Summary; name:
         <Part name="Landed" empty={landed.length === 0 && 'Nothing landed.'}>
           <ul className={`${BOX} divide-y`}>
             {landed.map(({ taskId, title, projectName, at, baseBranch, commit }) => (
-              <li key={`${taskId} ${at}`} className={ROW}>
+              <li key={`${taskId} ${at}`} className={`${ROW} flex gap-2.5`}>
                 <GitMerge />
                 <TaskLink id={taskId} title={title} project={isOfAll && projectName} />
                 <span className="ml-auto max-w-40 shrink-0 truncate">{baseBranch}</span>
@@ -82,15 +82,17 @@ export function DaySummary({ summary, name, isToday }: { summary: Summary; name:
           name={waitingName}
           empty={waiting.length === 0 && (isToday ? 'Nothing needs you.' : 'Nothing has waited since then.')}
         >
-          <ul className={`${BOX} divide-y`}>
+          <ul className={`${BOX} grid grid-cols-[minmax(0,4fr)_auto_minmax(0,3fr)_auto] gap-x-4 divide-y`}>
             {waiting.map((task) => (
-              <li key={task.id} className={ROW}>
+              <li key={task.id} className={`${ROW} col-span-full grid grid-cols-subgrid`}>
                 <TaskLink id={task.id} title={task.title} project={isOfAll && task.projectName} />
-                <span title={task.reason} className="min-w-0 flex-1 basis-24 truncate text-right">
+                <StateMark task={task} byReason />
+                <span title={task.reason} className="truncate">
                   {task.reason}
                 </span>
-                <StateMark task={task} byReason />
-                <Elapsed since={task.since} />
+                <span className="text-right">
+                  <Elapsed since={task.since} />
+                </span>
               </li>
             ))}
           </ul>

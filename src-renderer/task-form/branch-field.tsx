@@ -16,13 +16,7 @@ export function BranchField({ project, value, onChange }: BranchFieldProps) {
   return (
     <Field label="Existing branch">
       {(id) => (
-        <SuggestInput
-          id={id}
-          placeholder="None: make a new one"
-          value={value}
-          suggestions={branches}
-          onChange={onChange}
-        />
+        <SuggestInput id={id} placeholder="None" value={value} suggestions={branches} onChange={onChange} />
       )}
     </Field>
   )

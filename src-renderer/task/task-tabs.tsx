@@ -70,10 +70,11 @@ function SessionNote({ task }: { task: Task }) {
       </Button>
     )
   }
-  const ended = task.agentSession?.running === false && 'Session ended'
+  const ended = task.agentSession?.running === false && 'Ended'
+  const note = [ended, usage && usageInBrief(usage.total)].filter(Boolean).join(' · ')
   return (
-    <span className="truncate px-2">
-      {[ended, usage && usageInBrief(usage.total)].filter(Boolean).join(' · ')}
+    <span title={note} className="truncate px-2">
+      {note}
     </span>
   )
 }

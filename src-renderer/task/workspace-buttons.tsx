@@ -29,7 +29,9 @@ export function WorkspaceButtons({ task, workspace }: { task: Task; workspace: T
         title={`Copy ${path}`}
         onClick={copyPath}
       >
-        <span className="max-w-40 truncate font-mono text-xs font-normal">{branch ?? place}</span>
+        <span className="max-w-40 truncate font-mono text-xs font-normal 2xl:max-w-96">
+          {branch ?? place}
+        </span>
       </Button>
       {port !== null && (
         <Button

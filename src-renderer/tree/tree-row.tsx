@@ -44,7 +44,7 @@ export function RowContent({ row, projectName, openBlockers, zone, onToggle }: R
       </button>
       {depth > MAX_INDENTS && <span className="shrink-0 text-xs tabular-nums">Level {depth + 1}</span>}
       <StatusIcon kind={task.statusKind} />
-      <span className="shrink-0 tabular-nums">#{task.id}</span>
+      <span className="row-number">#{task.id}</span>
       <button
         type="button"
         tabIndex={-1}

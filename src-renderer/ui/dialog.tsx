@@ -19,7 +19,7 @@ export function Dialog({ title, onClose, wide, children, ...popup }: DialogProps
         <Base.Backdrop className="fixed inset-0 bg-scrim" />
         <Base.Popup
           className={cx(
-            'fixed top-[9vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 flex-col rounded-xl border bg-raised shadow-popup outline-none',
+            'fixed top-[9vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 flex-col rounded-xl border bg-raised shadow-popup outline-none dark:border-line-strong',
             wide ? 'w-170' : 'w-130',
           )}
           {...popup}

@@ -28,10 +28,13 @@ export function Notice({ tone, message, detail, onDismiss, children }: NoticePro
       className={cx('flex gap-2.5 rounded-lg border px-3 py-2.5 text-left', box)}
     >
       <Icon className={cx('mt-0.75', icon)} />
-      <div className="min-w-0 flex-1 wrap-anywhere whitespace-pre-wrap">
-        <p className="max-h-36 overflow-y-auto select-text">{message}</p>
-        {detail && <p className="mt-0.5 text-muted select-text">{detail}</p>}
-        {children && <div className="mt-2 flex flex-wrap gap-2">{children}</div>}
+      {/* The buttons stand beside the text if both fit, and else below it. */}
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-4 gap-y-2.5">
+        <div className="min-w-0 grow wrap-anywhere whitespace-pre-wrap">
+          <p className="max-h-36 overflow-y-auto select-text">{message}</p>
+          {detail && <p className="mt-0.5 text-muted select-text">{detail}</p>}
+        </div>
+        {children && <div className="-my-0.5 flex flex-wrap gap-2 empty:hidden">{children}</div>}
       </div>
       {onDismiss && <IconButton small icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>

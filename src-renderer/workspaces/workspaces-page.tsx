@@ -59,6 +59,7 @@ export function WorkspacesPage() {
         <div className="w-56">
           <Input
             aria-label="Filter"
+            className="h-7!"
             placeholder="Filter by title or category"
             value={filter}
             onChange={(event) => setFilter(event.target.value)}
