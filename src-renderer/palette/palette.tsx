@@ -67,7 +67,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
         <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
         <Dialog.Popup
           aria-label="Palette"
-          finalFocus={() => !hasChosen.current}
+          finalFocus={() => !hasChosen.current && opener !== document.body}
           onKeyDown={(event) => {
             if (!isKey('palette', event)) return
             event.preventDefault()

@@ -1,6 +1,6 @@
 import { Dialog as Base } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
-import type { ComponentProps, ReactNode } from 'react'
+import { useState, type ComponentProps, type ReactNode } from 'react'
 import { cx } from './class-names.ts'
 
 interface DialogProps extends Omit<ComponentProps<typeof Base.Popup>, 'className' | 'children'> {
@@ -12,6 +12,8 @@ interface DialogProps extends Omit<ComponentProps<typeof Base.Popup>, 'className
 
 /** Open for as long as it is mounted. */
 export function Dialog({ title, onClose, wide, children, ...popup }: DialogProps) {
+  // With nothing to return to, Base UI would focus whatever opened an earlier dialog, on another screen.
+  const [hasOpener] = useState(document.activeElement !== document.body)
   return (
     // A click outside does not close it: the click may be on a toast's Undo.
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
@@ -22,6 +24,7 @@ export function Dialog({ title, onClose, wide, children, ...popup }: DialogProps
             'fixed top-[9vh] left-1/2 flex max-h-[84vh] max-w-[92vw] -translate-x-1/2 flex-col rounded-xl border bg-raised shadow-popup outline-none dark:border-line-strong',
             wide ? 'w-170' : 'w-130',
           )}
+          finalFocus={hasOpener}
           {...popup}
         >
           <Base.Title className="truncate py-4 pr-12 pl-5 text-lg font-semibold shrink-0">{title}</Base.Title>

@@ -113,3 +113,27 @@ test('tasks, actions, places and settings are reached by keyboard, and a termina
   })
   expect(problems).toEqual([])
 })
+
+test('the focus does not stay on, or return to, a place in the sidebar that was left', async ({
+  page,
+  repository,
+}) => {
+  await addProject(page, repository.path)
+  const focusInSidebar = page.getByRole('navigation').locator(':focus')
+  await button(page, 'Summary').click()
+  await runCommand(page, 'Inbox')
+  await expect(pageTitle(page)).toHaveText('Inbox')
+  await expect(focusInSidebar).toHaveCount(0)
+
+  for (const [key, name] of [
+    ['n', 'New task'],
+    ['Control+k', 'Palette'],
+  ] as const) {
+    const dialog = page.getByRole('dialog', { name, exact: true })
+    await page.keyboard.press(key)
+    await expect(dialog.locator(':focus')).toHaveCount(1)
+    await page.keyboard.press('Escape')
+    await expect(dialog).toBeHidden()
+    await expect(focusInSidebar).toHaveCount(0)
+  }
+})
