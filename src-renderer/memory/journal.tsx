@@ -12,7 +12,7 @@ import { Markdown } from '../ui/markdown.tsx'
 import { FailureNotice } from '../ui/notice.tsx'
 import { AgentName } from '../ui/task-marks.tsx'
 import { dayAndTime } from '../ui/words.ts'
-import { RecordActions, TaskMention } from './record-parts.tsx'
+import { RecordActions, TaskOfRecord } from './record-parts.tsx'
 
 const ACTORS = {
   person: { name: 'You', Icon: User },
@@ -81,9 +81,7 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
                 <Author entry={entry} />
                 {decisionId !== null && ' decided'} · {dayAndTime(entry.at)}
               </span>
-              {showTask && taskId !== null && (
-                <TaskMention id={taskId} name={entry.taskSlug} tab="activity" />
-              )}
+              {showTask && taskId !== null && <TaskOfRecord id={taskId} slug={entry.taskSlug} />}
               <RecordActions kind="journal" id={id} onCorrect={() => corrections.set(id, text)} />
             </div>
           </>

@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query'
 import { Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { call } from '../data/call.ts'
 import { showTask, type TaskTab } from '../data/navigation.ts'
+import { callQuery } from '../data/queries.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { takeFocus } from '../ui/editor-form.tsx'
 import { attempt } from '../ui/toasts.tsx'
@@ -44,3 +46,15 @@ export const TaskMention = ({ id, name, tab }: { id: number; name?: string | nul
     #{id} {name}
   </button>
 )
+
+/** For a session or a journal line, which comes without its task's title. A task in the trash keeps its slug. */
+export function TaskOfRecord({ id, slug }: { id: number; slug?: string | null }) {
+  const titles = useQuery({ ...callQuery('tasks.titles', {}), staleTime: 0 }).data
+  return (
+    <TaskMention
+      id={id}
+      name={titles && (titles.find((task) => task.id === id)?.title ?? slug)}
+      tab="activity"
+    />
+  )
+}

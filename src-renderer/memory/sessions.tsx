@@ -1,20 +1,12 @@
-import { useQuery } from '@tanstack/react-query'
 import { Bot } from 'lucide-react'
 import type { WorkSession } from '../../src-main/contract/notes.ts'
-import { callQuery } from '../data/queries.ts'
 import { usePages } from '../data/use-pages.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
 import { EmptyState } from '../ui/placeholders.tsx'
 import { AgentName } from '../ui/task-marks.tsx'
 import { dayAndTime, duration } from '../ui/words.ts'
-import { TaskMention } from './record-parts.tsx'
-
-/** A session knows only its task's number. */
-function TaskOfSession({ id }: { id: number }) {
-  const titles = useQuery({ ...callQuery('tasks.titles', {}), staleTime: 0 }).data
-  return <TaskMention id={id} name={titles?.find((task) => task.id === id)?.title} tab="activity" />
-}
+import { TaskOfRecord } from './record-parts.tsx'
 
 function Session({ session, showTask }: { session: WorkSession; showTask: boolean }) {
   const { agent, taskId, startedAt, endedAt, summary } = session
@@ -24,7 +16,7 @@ function Session({ session, showTask }: { session: WorkSession; showTask: boolea
         <span className="shrink-0 text-base font-medium text-ink">
           <AgentName id={agent} />
         </span>
-        {showTask && taskId !== null && <TaskOfSession id={taskId} />}
+        {showTask && taskId !== null && <TaskOfRecord id={taskId} />}
         <span className="ml-auto shrink-0 tabular-nums">
           {dayAndTime(startedAt)} · {endedAt === null ? 'not ended' : duration(endedAt - startedAt)}
         </span>

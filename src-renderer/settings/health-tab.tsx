@@ -31,12 +31,17 @@ export function FindingRow({ status, subject, message, remedy }: Finding) {
   )
 }
 
+const failuresFirst = (a: Finding, b: Finding) => Number(b.status === 'fail') - Number(a.status === 'fail')
+
 export function HealthTab() {
   const check = useMutation({ mutationFn: () => call('doctor.run', {}) })
   const failures = check.data?.filter(({ status }) => status === 'fail').length
   const verdict = failures ? `${count(failures, 'check')} failed` : 'Nothing failed'
   return (
     <Section title="Health">
+      <Row label="Diagnostics" hint="Versions, checks and logs for a bug report, with secrets taken out.">
+        <CopyDiagnostics />
+      </Row>
       <Row
         label={check.data ? verdict : 'Health check'}
         hint="Looks at git, agents, logins, hooks, hosts, terminals and the database."
@@ -47,15 +52,12 @@ export function HealthTab() {
         </Button>
       </Row>
       {check.data && (
-        <ul aria-label="Findings" className="divide-y">
-          {check.data.map((finding) => (
+        <ul aria-label="Findings" className="divide-y rounded-b-lg bg-sunken">
+          {check.data.toSorted(failuresFirst).map((finding) => (
             <FindingRow key={finding.subject} {...finding} />
           ))}
         </ul>
       )}
-      <Row label="Diagnostics" hint="Versions, checks and logs for a bug report, with secrets taken out.">
-        <CopyDiagnostics />
-      </Row>
     </Section>
   )
 }
