@@ -43,13 +43,13 @@ function TaskRow({ task, marked }: { task: TaskTitle; marked: readonly number[] 
 }
 
 function CommandRow({ command, heading, marked }: Extract<Entry, { command: Command }>) {
-  const { icon: Icon, label, hint, keys } = command
+  const { icon: Icon, label, hint, meaning, keys } = command
   return (
     <>
       <Icon className="text-faint" />
       <Label text={label} marked={marked} />
       <span aria-hidden className="min-w-0 flex-1 truncate text-sm text-faint">
-        {hint}
+        {hint ?? meaning}
       </span>
       {keys && <KeyCap aria-hidden>{keys}</KeyCap>}
       {heading && <span className="max-w-56 shrink-0 truncate text-sm text-faint">{heading}</span>}

@@ -17,7 +17,7 @@ export function CommandView({ command, cwd, why, segments, warning, workspace }:
   return (
     <div className="flex flex-col gap-2.5">
       {warning && <Notice tone="attention" message={warning} />}
-      <pre aria-label="Command" className="code-block">
+      <pre aria-label="Command" className="code-block break-all">
         {revealHidden(command)}
       </pre>
       {saysMore && (
@@ -30,7 +30,7 @@ export function CommandView({ command, cwd, why, segments, warning, workspace }:
                   <Icon />
                   {name}
                 </span>
-                <code className="min-w-0 font-mono wrap-anywhere whitespace-pre-wrap select-text">
+                <code className="min-w-0 font-mono break-all whitespace-pre-wrap select-text">
                   {revealHidden(text)}
                 </code>
               </li>

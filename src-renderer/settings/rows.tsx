@@ -90,7 +90,7 @@ export function SelectRow<Value extends string | null>({
   )
 }
 
-const WIDTHS = { text: 'w-56', number: 'w-26', folder: 'w-80', command: 'w-80 font-mono text-sm' }
+const WIDTHS = { text: 'w-56', number: 'w-26', folder: 'w-96', command: 'w-80 font-mono text-sm' }
 
 /** Saves on Enter or on leaving the box. A refused value stays there, to be corrected. */
 export function TextRow({
