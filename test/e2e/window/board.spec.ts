@@ -1,8 +1,10 @@
 import { expect, test } from '../../support/desktop/fixtures.ts'
+import { createRepository } from '../../support/repositories.ts'
 import { addProject, ask, button, call, card, openTask, region, state, tab, WAIT } from './steps.ts'
 
 test('each task is in the lane of its state, and a paused queue starts nothing', async ({
   page,
+  sandbox,
   repository,
 }) => {
   const project = await addProject(page, repository.path)
@@ -14,7 +16,10 @@ test('each task is in the lane of its state, and a paused queue starts nothing',
   const closed = await project.script('Closed', 'true', { start: false })
   await call(page, 'tasks.close', { task: closed.id })
 
-  await expect(card(region(page, 'Backlog'), 'Planned')).toContainText('shop')
+  const planned = card(region(page, 'Backlog'), 'Planned')
+  await expect(planned, 'the only project needs no naming').not.toContainText('shop')
+  await call(page, 'projects.add', { path: createRepository(sandbox, { name: 'blog' }).path })
+  await expect(planned).toContainText('#1 · shop')
   await expect(card(region(page, 'Working'), 'Busy')).toContainText('Shell script')
   await expect(card(region(page, 'Needs you'), 'Curious')).toContainText('Which port?')
   await expect(card(region(page, 'Needs you'), 'Broken')).toContainText('Failed')
