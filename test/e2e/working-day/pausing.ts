@@ -43,7 +43,7 @@ export async function lunch(day: Day) {
   openGate(day, 'lid')
   await expect.poll(noted).toEqual(['Training', 'Building', 'Built', 'Trained'])
 
-  await box.restore()
+  box.restore()
   await day.openApp()
   await showBoard(day.page)
   for (const title of [STREAM, DOCS, STOCK, REMOTE]) await expect(inLane(day, 'Review', title)).toBeVisible()
