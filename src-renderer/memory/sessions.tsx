@@ -6,7 +6,7 @@ import { PagedList } from '../ui/paged-list.tsx'
 import { EmptyState } from '../ui/placeholders.tsx'
 import { AgentName } from '../ui/task-marks.tsx'
 import { dayAndTime, duration } from '../ui/words.ts'
-import { TaskMention } from './record-parts.tsx'
+import { TaskOfRecord } from './record-parts.tsx'
 
 function Session({ session, showTask }: { session: WorkSession; showTask: boolean }) {
   const { agent, taskId, startedAt, endedAt, summary } = session
@@ -16,14 +16,16 @@ function Session({ session, showTask }: { session: WorkSession; showTask: boolea
         <span className="shrink-0 text-base font-medium text-ink">
           <AgentName id={agent} />
         </span>
-        {showTask && taskId !== null && <TaskMention id={taskId} tab="activity" />}
+        {showTask && taskId !== null && <TaskOfRecord id={taskId} />}
         <span className="ml-auto shrink-0 tabular-nums">
           {dayAndTime(startedAt)} · {endedAt === null ? 'not ended' : duration(endedAt - startedAt)}
         </span>
       </div>
-      <div className="text-muted">
-        {summary ? <Markdown text={summary} /> : <p className="text-sm text-faint">No summary</p>}
-      </div>
+      {summary && (
+        <div className="text-muted">
+          <Markdown text={summary} />
+        </div>
+      )}
     </li>
   )
 }

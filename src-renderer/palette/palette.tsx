@@ -67,13 +67,13 @@ export function Palette({ onClose }: { onClose: () => void }) {
         <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
         <Dialog.Popup
           aria-label="Palette"
-          finalFocus={() => !hasChosen.current}
+          finalFocus={() => !hasChosen.current && opener !== document.body}
           onKeyDown={(event) => {
             if (!isKey('palette', event)) return
             event.preventDefault()
             onClose()
           }}
-          className="fixed top-[9vh] left-1/2 flex max-h-[min(30rem,84vh)] w-160 max-w-[92vw] -translate-x-1/2 flex-col overflow-hidden rounded-xl border bg-raised shadow-popup outline-none"
+          className="fixed top-[9vh] left-1/2 flex max-h-[min(30rem,84vh)] w-160 max-w-[92vw] -translate-x-1/2 flex-col overflow-hidden rounded-xl border bg-raised shadow-popup outline-none dark:border-line-strong"
         >
           <Autocomplete.Root
             open
