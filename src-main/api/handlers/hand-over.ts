@@ -1,10 +1,9 @@
 import type { TaskRef } from '../../contract/fields.ts'
-import type { Store } from '../../store/store.ts'
 import type { HandOvers } from '../../workspaces/hand-over/hand-overs.ts'
 import type { Caller } from '../caller.ts'
 import type { Handlers } from '../router.ts'
 
-export function handOverHandlers({ store, handOvers }: { store: Store; handOvers: HandOvers }) {
+export function handOverHandlers({ handOvers }: { handOvers: HandOvers }) {
   /** A task that has never started has nothing to hand over. */
   const reading =
     <Found>(read: (workspaceId: number) => Promise<Found>, nothing: Found) =>
