@@ -4,7 +4,7 @@ import { waitFor } from '../../support/processes.ts'
 import { openRepository } from '../../support/repositories.ts'
 import { createLargeRepository } from '../large-repository.ts'
 import type { Measurement } from '../measurement.ts'
-import { interleave, median, timed } from '../samples.ts'
+import { interleave, medians, timed } from '../samples.ts'
 import { timeUntilShown } from '../window/screen.ts'
 import { untilQuiet } from '../window/usage.ts'
 import { openWorkbench } from '../window/workbench.ts'
@@ -78,23 +78,20 @@ export const diff: Measurement = async (scene) => {
         const stall = await stalls.evaluate(({ stop }) => stop())
         await asking
         await app.call('tasks.close', { task: id })
-        return { git, list, stall: Math.max(stall, core) }
+        return { git, list, stall, core }
       },
     },
   )
+  const { git, list, stall, core } = medians(rounds)
   return [
     {
       work: 'File list of a 5,000-file diff',
-      figure: median(rounds.map(({ list }) => list)),
+      figure: list,
       unit: 'ms',
-      baseline: { name: '`git diff --numstat`', figure: median(rounds.map(({ git }) => git)) },
+      baseline: { name: '`git diff --numstat`', figure: git },
       atMostTimes: 2,
     },
-    {
-      work: 'Longest stall of the page or the core meanwhile',
-      figure: median(rounds.map(({ stall }) => stall)),
-      unit: 'ms',
-      under: 50,
-    },
+    { work: 'Longest stall of the page meanwhile', figure: stall, unit: 'ms', under: 50 },
+    { work: 'Slowest answer of the core meanwhile', figure: core, unit: 'ms', under: 50 },
   ]
 }
