@@ -185,7 +185,9 @@ export const factRows = db
       where requests.taskId = tasks.id and requests.state = 'open' order by requests.id limit 1)`.as(
       'question',
     ),
-    sql<string | null>`iif(sessions.endedAt is null, (select json_object('kind', own.kind, 'summary', own.summary,
+    sql<
+      string | null
+    >`iif(sessions.endedAt is null, (select json_object('kind', own.kind, 'summary', own.summary,
       'openedAt', own.openedAt) from requests as own where own.sessionId = sessions.id and own.state = 'open'
       order by own.id limit 1), null)`.as('oldestRequest'),
     task

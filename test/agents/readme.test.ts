@@ -25,7 +25,7 @@ test('the README’s commands, as written, take a task from an idea to the base 
     if (line.includes('inbox')) await reach(1, 'needs_input')
     if (line.includes('diff')) await reach(1, 'review')
     const result = await sandbox.start('bash', ['-c', line]).finished
-    expect(result, line).toMatchObject({ status: 0 })
+    expect({ line, ...result }).toMatchObject({ status: 0 })
     printed.push(result.stdout)
   }
 
