@@ -1,8 +1,7 @@
 import type { Measurement } from '../measurement.ts'
-import { median, percentile } from '../samples.ts'
 import { STREAM } from '../window/output.ts'
 import { startWindow } from '../window/start-window.ts'
-import { timeKeys } from '../window/typing.ts'
+import { echoRows, timeKeys } from '../window/typing.ts'
 import { untilQuiet } from '../window/usage.ts'
 import { openWorkbench } from '../window/workbench.ts'
 
@@ -25,21 +24,10 @@ export const echo: Measurement = async (scene) => {
   const times = await timeKeys(page)
   await app.expectState(streams, 'working')
 
-  const name = 'bare xterm, idle'
-  return [
-    {
-      work: `Key to echo, while ${STREAMS} terminals stream 20 KB/s each`,
-      figure: median(times),
-      unit: 'ms',
-      baseline: { name, figure: median(baseline) },
-      atMostTimes: 2,
-    },
-    {
-      work: 'The same, 99th percentile',
-      figure: percentile(times, 99),
-      unit: 'ms',
-      baseline: { name, figure: percentile(baseline, 99) },
-      under: 50,
-    },
-  ]
+  return echoRows(
+    `Key to echo, while ${STREAMS} terminals stream 20 KB/s each`,
+    times,
+    'bare xterm, idle',
+    baseline,
+  )
 }

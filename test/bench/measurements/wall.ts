@@ -1,7 +1,6 @@
 import type { Measurement } from '../measurement.ts'
-import { median, percentile } from '../samples.ts'
 import { STREAM } from '../window/output.ts'
-import { timeKeys } from '../window/typing.ts'
+import { echoRows, timeKeys } from '../window/typing.ts'
 import { openWorkbench } from '../window/workbench.ts'
 
 const STREAMS = 20
@@ -24,21 +23,10 @@ export const wall: Measurement = async (scene) => {
   const times = await timeKeys(page)
   await app.expectState(streams, 'working')
 
-  const name = 'on the task’s page'
-  return [
-    {
-      work: `Key to echo on the wall of ${STREAMS} streaming terminals`,
-      figure: median(times),
-      unit: 'ms',
-      baseline: { name, figure: median(baseline) },
-      atMostTimes: 2,
-    },
-    {
-      work: 'The same, 99th percentile',
-      figure: percentile(times, 99),
-      unit: 'ms',
-      baseline: { name, figure: percentile(baseline, 99) },
-      under: 50,
-    },
-  ]
+  return echoRows(
+    `Key to echo on the wall of ${STREAMS} streaming terminals`,
+    times,
+    'on the task’s page',
+    baseline,
+  )
 }

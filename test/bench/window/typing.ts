@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
 import { timeUntilShown } from './screen.ts'
+import type { Row } from '../measurement.ts'
+import { median, percentile } from '../samples.ts'
 
 const [KEYS, WARM_UP_KEYS] = [300, 20]
 
@@ -19,3 +21,14 @@ export async function timeKeys(page: Page): Promise<number[]> {
   }
   return times.slice(WARM_UP_KEYS)
 }
+
+export const echoRows = (work: string, times: number[], name: string, baseline: number[]): Row[] => [
+  { work, figure: median(times), unit: 'ms', baseline: { name, figure: median(baseline) }, atMostTimes: 2 },
+  {
+    work: 'The same, 99th percentile',
+    figure: percentile(times, 99),
+    unit: 'ms',
+    baseline: { name, figure: percentile(baseline, 99) },
+    under: 50,
+  },
+]
