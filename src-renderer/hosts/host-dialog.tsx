@@ -6,7 +6,7 @@ import { call, failureOf } from '../data/call.ts'
 import { useProjects } from '../data/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input } from '../ui/controls.tsx'
-import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
+import { Dialog, DialogBody, DialogFooter, DialogForm } from '../ui/dialog.tsx'
 import { FailureNotice } from '../ui/notice.tsx'
 import { checkHost } from './checks.ts'
 
@@ -46,13 +46,7 @@ export function HostDialog({ host, onClose }: { host: HostSummary | undefined; o
 
   return (
     <Dialog title={host ? `Edit ${host.name}` : 'Add a host'} onClose={onClose}>
-      <form
-        className="contents"
-        onSubmit={(event) => {
-          event.preventDefault()
-          save.mutate()
-        }}
-      >
+      <DialogForm onSubmit={() => save.mutate()}>
         <DialogBody>
           <div className="grid grid-cols-[1fr_8rem] gap-3">
             <Field label="Name">{(id) => <Input id={id} disabled={!!host} {...field('name')} />}</Field>
@@ -107,7 +101,7 @@ export function HostDialog({ host, onClose }: { host: HostSummary | undefined; o
             {host ? 'Save and check' : 'Add and check'}
           </Button>
         </DialogFooter>
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

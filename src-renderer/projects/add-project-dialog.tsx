@@ -11,7 +11,7 @@ import { callQuery, useSettings } from '../data/queries.ts'
 import { useStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, optionsOf, Select } from '../ui/controls.tsx'
-import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
+import { Dialog, DialogBody, DialogFooter, DialogForm } from '../ui/dialog.tsx'
 import { FailureNotice, Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toasts.tsx'
 import { useSettled } from '../ui/use-settled.ts'
@@ -145,13 +145,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
 
   return (
     <Dialog wide title="Add project" onClose={onClose} {...drop.handlers}>
-      <form
-        className="contents"
-        onSubmit={(event) => {
-          event.preventDefault()
-          add.mutate()
-        }}
-      >
+      <DialogForm onSubmit={() => add.mutate()}>
         <DialogBody>
           <Field
             label="Folder"
@@ -205,7 +199,7 @@ export function AddProjectDialog({ onClose }: { onClose: () => void }) {
             Add project
           </Button>
         </DialogFooter>
-      </form>
+      </DialogForm>
       {drop.over && <DropHint icon={FolderOpen} text="Drop to add it" />}
     </Dialog>
   )

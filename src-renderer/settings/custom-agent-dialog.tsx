@@ -4,7 +4,7 @@ import type { CustomAgent } from '../../src-main/contract/settings.ts'
 import { failureOf } from '../data/call.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, TextArea } from '../ui/controls.tsx'
-import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
+import { Dialog, DialogBody, DialogFooter, DialogForm } from '../ui/dialog.tsx'
 import { FailureNotice } from '../ui/notice.tsx'
 import { addCustomAgent, replaceCustomAgent } from './agent-settings.ts'
 
@@ -66,13 +66,7 @@ export function CustomAgentDialog({
 
   return (
     <Dialog title={agent ? 'Edit custom agent' : 'Add a custom agent'} onClose={onClose}>
-      <form
-        className="contents"
-        onSubmit={(event) => {
-          event.preventDefault()
-          save.mutate()
-        }}
-      >
+      <DialogForm onSubmit={() => save.mutate()}>
         <DialogBody>
           <div className="grid grid-cols-2 gap-3">
             <Field label="Name">{(id) => <Input id={id} {...field('label')} />}</Field>
@@ -106,7 +100,7 @@ export function CustomAgentDialog({
             {agent ? 'Save' : 'Add agent'}
           </Button>
         </DialogFooter>
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

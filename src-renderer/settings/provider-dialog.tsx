@@ -12,7 +12,7 @@ import { call, failureOf } from '../data/call.ts'
 import { useCall } from '../data/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Field, Input, optionsOf, Select } from '../ui/controls.tsx'
-import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
+import { Dialog, DialogBody, DialogFooter, DialogForm } from '../ui/dialog.tsx'
 import { FailureNotice, Notice } from '../ui/notice.tsx'
 import { changeModels } from './model-settings.ts'
 
@@ -84,13 +84,7 @@ export function ProviderDialog({ saved, onClose }: { saved: Provider | undefined
 
   return (
     <Dialog title={saved ? `Edit ${saved.name}` : 'Add a provider'} onClose={onClose}>
-      <form
-        className="contents"
-        onSubmit={(event) => {
-          event.preventDefault()
-          save.mutate()
-        }}
-      >
+      <DialogForm onSubmit={() => save.mutate()}>
         <DialogBody>
           <div className="grid grid-cols-2 gap-3">
             <Field label="Kind">
@@ -165,7 +159,7 @@ export function ProviderDialog({ saved, onClose }: { saved: Provider | undefined
             {saved ? 'Save' : 'Add provider'}
           </Button>
         </DialogFooter>
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

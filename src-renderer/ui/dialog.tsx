@@ -49,6 +49,19 @@ export function Dialog({ title, onClose, onSubmit, wide, children, ...popup }: D
   )
 }
 
+/** Goes around the body and the footer, so that Enter in a field presses the submit button. */
+export const DialogForm = ({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) => (
+  <form
+    className="contents"
+    onSubmit={(event) => {
+      event.preventDefault()
+      onSubmit()
+    }}
+  >
+    {children}
+  </form>
+)
+
 export const DialogBody = ({ children }: { children: ReactNode }) => (
   <div className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-0.5 pb-5 *:shrink-0">{children}</div>
 )

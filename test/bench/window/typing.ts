@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Page } from '@playwright/test'
-import { timeUntilShown } from './screen.ts'
 import type { Row } from '../measurement.ts'
 import { median, percentile } from '../samples.ts'
+import { timeUntilShown } from './screen.ts'
 
 const [KEYS, WARM_UP_KEYS] = [300, 20]
 
