@@ -123,7 +123,11 @@ test('a page that keeps crashing closes its window, and a notification leads bac
   await expect(pageTitle(page)).toBeVisible()
   await app.electron.evaluate(({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]!
-    const crash = () => process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    const crash = () => {
+      // It is 0 between two processes, which would name our whole group.
+      const pid = webContents.getOSProcessId()
+      if (pid > 0) process.kill(pid, 'SIGKILL')
+    }
     webContents.on('did-navigate', crash)
     crash()
   })
