@@ -18,6 +18,9 @@ export interface OpenRequest {
   hook?: WaitingHook
 }
 
+/** All of it that an agent's state depends on. */
+export type RequestOutline = Pick<OpenRequest, 'kind' | 'summary' | 'openedAt'>
+
 const GENERIC_SUMMARY: Record<RequestKind, string> = {
   permission: 'Asks for permission',
   question: 'Waits for your answer',

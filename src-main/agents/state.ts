@@ -1,6 +1,6 @@
 import type { ReasonCode, TaskState } from '../contract/vocabulary.ts'
 import type { SessionFacts } from './observation.ts'
-import type { OpenRequest } from './open-requests.ts'
+import type { RequestOutline } from './open-requests.ts'
 
 export interface Derived {
   state: TaskState
@@ -17,7 +17,7 @@ export interface AgentFacts {
   startedAt: number
   facts: SessionFacts
   /** The oldest open one. */
-  request: Pick<OpenRequest, 'kind' | 'summary' | 'openedAt'> | undefined
+  request: RequestOutline | undefined
   /** When the oldest prompt that is on its way to the agent set out. */
   promptPendingSince: number | null
 }

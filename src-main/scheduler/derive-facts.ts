@@ -1,5 +1,5 @@
 import { adapterOfSession } from '../agents/catalog.ts'
-import type { OpenRequest } from '../agents/open-requests.ts'
+import type { RequestOutline } from '../agents/open-requests.ts'
 import { factsOf } from '../agents/sessions.ts'
 import { deriveAgentState, type Derived } from '../agents/state.ts'
 import { parseStatuses } from '../projects/find.ts'
@@ -9,8 +9,6 @@ import { kindOf } from '../tasks/statuses.ts'
 import type { FactRow } from './fact-rows.ts'
 import type { Intent } from './intents.ts'
 import { isSettling, standingOf, type StepRow } from './steps/standing.ts'
-
-type RequestOutline = Pick<OpenRequest, 'kind' | 'summary' | 'openedAt'>
 
 /** Adds what follows from a task's row: its agent's state, and whether it is owed a check or a landing. */
 export function deriveFacts(store: Store, row: FactRow, blockers: Blocker[]) {

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
 import { MessageSquare } from 'lucide-react'
-import { callQuery } from '../data/queries.ts'
+import { callQuery, useCall } from '../data/queries.ts'
 import { count } from '../ui/words.ts'
 
 /** A reminder of the comments that the task's agent has never seen. */
 export function UnsentComments({ task }: { task: number }) {
-  const changes = useQuery(callQuery('changes.list', { task, since: 'base' })).data
+  const changes = useCall('changes.list', { task, since: 'base' }).data
   const comments = useQuery({
     ...callQuery('comments.list', { task, from: changes?.from ?? '', to: changes?.to ?? '' }),
     enabled: Boolean(changes),

@@ -4,7 +4,7 @@ import { coreStatus } from '../support/core-status.ts'
 import { expect, test } from '../support/desktop/fixtures.ts'
 import { launchApp } from '../support/desktop/launch.ts'
 import { startPanel } from '../support/desktop/panel.ts'
-import { answerQuitDialog } from '../support/desktop/quit-dialog.ts'
+import { answerQuitDialog } from '../support/desktop/system-dialog.ts'
 import { agentTerminal, cardIn, pageTitle, showBoard } from '../support/desktop/screens.ts'
 import { addProject, ask, button, call, openTask, WAIT } from './window/steps.ts'
 

@@ -4,6 +4,7 @@ import { openHome } from '../../src-main/base/home.ts'
 import { coreStatus } from '../support/core-status.ts'
 import { appCommand } from '../support/desktop/app-command.ts'
 import { expect, test } from '../support/desktop/fixtures.ts'
+import { answerDialog } from '../support/desktop/system-dialog.ts'
 import { waitFor } from '../support/processes.ts'
 
 test('the app offers the newest backup for a damaged database, and changes nothing unasked', async ({
@@ -17,14 +18,9 @@ test('the app offers the newest backup for a damaged database, and changes nothi
   const damage = 'not a database '.repeat(100)
   writeFileSync(home.database, damage)
 
-  const xdotool = async (...args: string[]) => (await sandbox.start('xdotool', args).finished).stdout.trim()
-  /** The dialog is the system's own, out of Playwright's reach. */
   async function answerWith(keys: string[], args: string[] = []) {
     const app = sandbox.start(...appCommand({ args }))
-    const dialog = await waitFor('the dialog', () =>
-      xdotool('search', '--onlyvisible', '--name', '^Coppice$'),
-    )
-    await xdotool('windowfocus', '--sync', dialog, 'key', ...keys)
+    await answerDialog(sandbox, 'Coppice', keys)
     await waitFor('the app to end', () => app.child.exitCode !== null)
   }
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '../../support/desktop/fixtures.ts'
-import { answerQuitDialog } from '../../support/desktop/quit-dialog.ts'
+import { answerQuitDialog } from '../../support/desktop/system-dialog.ts'
 import { agentTerminal, showBoard } from '../../support/desktop/screens.ts'
 import { say } from '../../support/model/replies.ts'
 import { button, call, openTask, region, state } from '../window/steps.ts'
