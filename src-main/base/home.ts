@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { CoppiceError, explain } from './errors.ts'
+import { sha256 } from './sha256.ts'
 
 /** macOS allows 104 bytes for a socket's path and Linux 108. */
 const MAX_SOCKET_PATH_BYTES = 100
@@ -64,7 +64,7 @@ function createFolder(folder: string): string {
   }
 }
 
-const hashOf = (root: string) => createHash('sha256').update(root).digest('hex').slice(0, 16)
+const hashOf = (root: string) => sha256(root).slice(0, 16)
 
 /** A folder for this home's ssh control sockets. ssh adds 17 bytes to a name while it binds it. */
 export function sshSocketFolder({ root }: Home): string {
@@ -74,11 +74,10 @@ export function sshSocketFolder({ root }: Home): string {
 }
 
 function socketPath(root: string, name: string): string {
-  const hash = hashOf(root)
-  if (process.platform === 'win32') return `\\\\.\\pipe\\coppice-${hash}-${name}`
+  if (process.platform === 'win32') return `\\\\.\\pipe\\coppice-${hashOf(root)}-${name}`
   const inHome = join(root, `${name}.sock`)
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome
-  return join(shortPrivateFolder(), `${hash}-${name}.sock`)
+  return join(shortPrivateFolder(), `${hashOf(root)}-${name}.sock`)
 }
 
 /** Under /tmp rather than TMPDIR, so that every process finds it whatever its environment. */

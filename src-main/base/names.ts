@@ -1,15 +1,15 @@
-import { createHash, randomBytes } from 'node:crypto'
 import { extname } from 'node:path'
+import { sha256 } from './sha256.ts'
 
 const MAX_SLUG_CHARS = 60
 /** A slug is part of a folder's name, which may have 255 bytes. */
 const MAX_SLUG_BYTES = 180
 
 /** A random name that is unique across homes and machines. */
-export const newUid = () => randomBytes(8).toString('hex')
+export const newUid = () => Buffer.from(crypto.getRandomValues(new Uint8Array(8))).toString('hex')
 
 /** The same for values whose JSON is the same. */
-export const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex')
+export const digestOf = (value: unknown) => sha256(JSON.stringify(value))
 
 /** Lower-case letters of any script and digits, joined by dashes. Safe in a branch or folder name. */
 export function slugify(title: string): string {

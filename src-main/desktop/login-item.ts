@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
@@ -6,6 +5,7 @@ import { dirname, isAbsolute, join } from 'node:path'
 import { app } from 'electron'
 import { CoppiceError, explain } from '../base/errors.ts'
 import { isDefaultHome, type Home } from '../base/home.ts'
+import { sha256 } from '../base/sha256.ts'
 import { autostartEntry, isTurnedOff, programOf } from './autostart-entry.ts'
 import { thisInstall } from './files.ts'
 
@@ -34,7 +34,7 @@ export const wasOpenedAtLogin = () =>
 function xdgLoginItem({ root }: Home): LoginItem {
   const { XDG_CONFIG_HOME = '' } = process.env
   const config = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(homedir(), '.config')
-  const suffix = isDefaultHome(root) ? '' : `-${createHash('sha256').update(root).digest('hex').slice(0, 8)}`
+  const suffix = isDefaultHome(root) ? '' : `-${sha256(root).slice(0, 8)}`
   const file = join(config, 'autostart', `coppice${suffix}.desktop`)
 
   async function liveEntry(): Promise<string | null> {

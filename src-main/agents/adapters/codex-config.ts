@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../base/sha256.ts'
 import { MCP_NAME, type McpServer } from '../adapter.ts'
 
 export interface CodexHook {
@@ -43,7 +43,7 @@ function hashOf({ event, command, timeoutSeconds: timeout }: CodexHook): string 
     event_name: snakeCase(event),
     hooks: [{ async: false, command, timeout, type: 'command' }],
   }
-  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`
+  return `sha256:${sha256(JSON.stringify(identity))}`
 }
 
 const snakeCase = (name: string) => name.replace(/\B[A-Z]/g, '_$&').toLowerCase()

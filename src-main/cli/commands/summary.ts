@@ -15,14 +15,14 @@ import { USAGE_COLUMNS, usageCells } from '../usage-text.ts'
 
 const MAX_TITLE_CHARS = 60
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit' })
+const clockTime = (at: number) => new Date(at).toLocaleTimeString(undefined, { hour: '2-digit', minute: '2-digit' })
 
 const named = ({ taskId, title }: { taskId: number; title: string }) =>
   `#${taskId} ${excerpt(title, MAX_TITLE_CHARS)}`
 
 function summaryText(date: string, { projectName, landed, decided, waiting, usage }: Summary): string {
   const landings = landed.map((work) => [
-    CLOCK.format(work.at),
+    clockTime(work.at),
     named(work),
     work.projectName,
     work.baseBranch ?? '',

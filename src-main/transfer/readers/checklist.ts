@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../base/sha256.ts'
 import { excerpt, oneLine, withoutMarkdown } from '../../base/text.ts'
 import type { Bundle, Skipped, SourceStatus, SourceTask } from '../bundle.ts'
 import { readBlocks, type Block } from './markdown-blocks.ts'
@@ -28,7 +28,7 @@ export function readChecklist(path: string, text: string): Bundle | null {
     const place = JSON.stringify([parent?.key ?? headings.map((heading) => heading.text), title])
     const repeat = (repeats.get(place) ?? 0) + 1
     repeats.set(place, repeat)
-    return `checklist:${createHash('sha256').update(place.normalize()).digest('hex').slice(0, 24)}:${repeat}`
+    return `checklist:${sha256(place.normalize()).slice(0, 24)}:${repeat}`
   }
 
   function addTask(item: Block, parent: SourceTask | null): void {

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { basename, join, posix } from 'node:path'
 import { z } from 'zod'
 import { CoppiceError, missingFolder } from '../../base/errors.ts'
 import { isUnderAny } from '../../base/paths.ts'
+import { sha256 } from '../../base/sha256.ts'
 import type { FileChanges } from '../../contract/hand-over.ts'
 import { ignoredPaths } from '../../git/ignored.ts'
 import type { Location, ScannedFile } from '../../hosts/host.ts'
@@ -74,7 +74,7 @@ export async function captureManifest(
     if (cached?.path === path) return cached
     const modifiedAt = await at.host.files.modifiedAt(join(at.path, path)).catch(() => 0)
     const content = isRead ? await readEntry(at, path).catch(() => null) : null
-    const digest = content && createHash('sha256').update(content).digest('hex')
+    const digest = content && sha256(content)
     if (content && digest) await onRead?.(digest, content)
     const special = kind === 'link' ? kind : mode & 0o100 ? 'executable' : undefined
     return { path, size, modifiedAt: Math.round(modifiedAt), digest, kind: special }
