@@ -1,21 +1,16 @@
 import { app, BrowserWindow, nativeTheme } from 'electron'
 import type { Log } from '../base/log.ts'
 import { iconFile, PRELOAD_FILE } from './files.ts'
-import { PAGE_URL } from './page.ts'
+import { loadPage, recoverPage } from './page-failures.ts'
 import { startingBounds, watchPlacement } from './placement.ts'
 import type { PreferenceStore } from './preferences.ts'
-
-/** A page that dies three times in this long would only die a fourth. */
-const CRASH_LOOP_MS = 10_000
-/** If it dies again within this long, what it was showing may be the cause. */
-const RELAPSE_MS = 60_000
 
 /** The page's own background, so that nothing flashes before it paints or while it is resized. */
 const background = () => (nativeTheme.shouldUseDarkColors ? '#131416' : '#fbfbfa')
 
 interface WindowListeners {
   onCreate: (window: BrowserWindow) => void
-  /** The person has closed it, or its page keeps dying. */
+  /** The person has closed it, or its page cannot be brought back. */
   onHide: () => void
   /** Its page has died, and is about to be loaded again where it was. */
   onCrash: () => void
@@ -64,10 +59,14 @@ export function createMainWindow(
       onHide()
     })
     created.on('closed', () => (window = null))
-    reloadAfterCrash(created, { onCrash, onHide }, log)
+    const onGiveUp = () => {
+      created.destroy()
+      onHide()
+    }
+    recoverPage(created, { onCrash, onGiveUp }, log)
     // After that, so that `onCrash` comes before the page is forgotten.
     onCreate(created)
-    created.loadURL(PAGE_URL).catch((error: unknown) => log('Could not load the page', error))
+    loadPage(created)
     return created
   }
 
@@ -81,26 +80,4 @@ export function createMainWindow(
     },
     current: () => window,
   }
-}
-
-function reloadAfterCrash(
-  window: BrowserWindow,
-  { onCrash, onHide }: Omit<WindowListeners, 'onCreate'>,
-  log: Log,
-): void {
-  let crashes: number[] = []
-  window.webContents.on('render-process-gone', (_, details) => {
-    log('The page’s process ended', details)
-    const now = performance.now()
-    crashes = [...crashes.filter((at) => now - at < RELAPSE_MS), now]
-    const isLooping = crashes.filter((at) => now - at < CRASH_LOOP_MS).length >= 3
-    if (crashes.length === 1) onCrash()
-    // Chromium is still tearing the page down, and navigating from inside this event can crash it.
-    setImmediate(() => {
-      if (window.isDestroyed()) return
-      if (!isLooping) return window.webContents.reload()
-      window.destroy()
-      onHide()
-    })
-  })
 }
