@@ -17,7 +17,7 @@ import { checkpointEachTurn } from '../scheduler/checkpoints.ts'
 import { createChecks } from '../scheduler/checks.ts'
 import { createHookDispatcher } from '../scheduler/event-hooks/dispatcher.ts'
 import { createFolderIndex } from '../scheduler/folders/folder-index.ts'
-import { retireAgent } from '../scheduler/housekeeping.ts'
+import { createIdleAgentWatcher } from '../scheduler/idle-agents.ts'
 import { createLandingQueue } from '../scheduler/landing-queue.ts'
 import { taskLaunch } from '../scheduler/launch-task.ts'
 import { taskShortlisting } from '../scheduler/placement.ts'
@@ -79,18 +79,15 @@ export function createParts(sources: SessionSources, log: Log) {
       if (taskId) markArchived(store, APP, taskId)
     }),
   }
-  const retire = (taskId: number) =>
-    retireAgent(parts, taskId).catch((error: unknown) =>
-      log(`Could not end the agent of task ${taskId}`, error),
-    )
   const queue = createQueue(
     store,
-    { launch: taskLaunch({ ...parts, log }), shortlist: taskShortlisting(parts), retire },
+    { launch: taskLaunch({ ...parts, log }), shortlist: taskShortlisting(parts) },
     log,
   )
   return {
     ...parts,
     queue,
+    idleAgents: createIdleAgentWatcher(parts, log),
     checks: createChecks({ ...parts, queue }, log),
     steps: createStepFollower({ ...parts, queue }, log),
     landingQueue: createLandingQueue({ ...parts, queue }, log),

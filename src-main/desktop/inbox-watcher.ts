@@ -7,6 +7,9 @@ import type { Core } from '../core/core.ts'
 
 /** Busy agents change their cards many times a second. The first change is read at once, then one in this long. */
 const MIN_INTERVAL_MS = 50
+/** A reading costs more the more tasks run, so the rest after it grows too, unless a task calls. */
+const REST_PER_READ_TIME = 40
+const MAX_REST_MS = 500
 
 export interface InboxReading {
   inbox: TaskCard[]
@@ -28,8 +31,11 @@ export function watchInbox(call: Core['call'], onReading: (reading: InboxReading
     isReading = true
     while (isStale && !isStopped) {
       isStale = false
+      const began = performance.now()
       await read().catch((error: unknown) => log('Could not read the inbox', error))
-      await delay(MIN_INTERVAL_MS)
+      const until = began + Math.min((performance.now() - began) * REST_PER_READ_TIME, MAX_REST_MS)
+      do await delay(MIN_INTERVAL_MS)
+      while (performance.now() < until && calling.length === 0)
     }
     isReading = false
   }

@@ -7,11 +7,10 @@ import type { Store } from '../store/store.ts'
 import { announce } from './attention.ts'
 import { currentPlan, readCards } from './cards.ts'
 import { readHolds, updateHolds } from './holds.ts'
-import { dueToEnd } from './housekeeping.ts'
 import { claim, clearIntent, requeueUnfinishedStarts } from './intents.ts'
 import { forgetShortlists, recordPlacement } from './placement.ts'
-import { isActive } from './plan.ts'
-import { begunTasks, readTaskFacts, scheduledTasks } from './task-facts.ts'
+import { isActive, type QueuePlan } from './plan.ts'
+import { begunTasks, queuedTasks, readTaskFacts } from './task-facts.ts'
 
 /** After a failure to store, or while memory is short, no event may come to wake the queue. */
 const RETRY_MS = 2000
@@ -30,13 +29,11 @@ export type Queue = ReturnType<typeof createQueue>
 interface QueueActions {
   launch: (taskId: number) => Promise<void>
   shortlist: (taskId: number) => Promise<void>
-  retire: (taskId: number) => Promise<void>
 }
 
 /** Looks at the queue when something has changed or a known time has come, and at no other time. */
-export function createQueue(store: Store, { launch, shortlist, retire }: QueueActions, log: Log) {
+export function createQueue(store: Store, { launch, shortlist }: QueueActions, log: Log) {
   const changed = new Set<number>()
-  const retiring = new Set<number>()
   const placing = new Set<number>()
   let hostsMayDiffer = true
   let unsubscribe: (() => void) | undefined
@@ -57,24 +54,7 @@ export function createQueue(store: Store, { launch, shortlist, retire }: QueueAc
       })
   }
 
-  /** Returns when to look again, if no event comes first. */
-  function review(): number {
-    const settings = readSettings(store)
-    const tasks = readTaskFacts(store, scheduledTasks)
-    // The person has set it going from its terminal, so there is nothing left to start.
-    for (const task of tasks)
-      if (task.intent?.phase === 'queued' && isActive(task)) clearIntent(store, task.id)
-
-    // Before anything starts, since a failure may show that its agent is at a usage limit.
-    announce(store, readCards(store, begunTasks.where('tasks.id', 'in', idList([...changed]))))
-    changed.clear()
-    updateHolds(store, tasks.some((task) => task.intent?.phase === 'queued') ? settings.minFreeMemoryMb : 0)
-
-    // The person's executable is asked once for each start.
-    if (hostsMayDiffer && !settings.placementExecutable) forgetShortlists(store)
-    hostsMayDiffer = false
-
-    const { start, waits } = currentPlan(store)
+  function follow({ start, waits }: QueuePlan): void {
     for (const [taskId, placement] of start) {
       recordPlacement(store, taskId, placement)
       if (claim(store, taskId)) void launch(taskId)
@@ -87,16 +67,27 @@ export function createQueue(store: Store, { launch, shortlist, retire }: QueueAc
     )
     if (stranded.length)
       announce(store, readCards(store, begunTasks.where('tasks.id', 'in', idList(stranded))))
+  }
 
-    const times = readHolds(store).map(({ until }) => until ?? Date.now() + RETRY_MS)
-    for (const { taskId, at } of dueToEnd(store)) {
-      if (at > Date.now()) times.push(at)
-      else if (!retiring.has(taskId)) {
-        retiring.add(taskId)
-        void retire(taskId).then(() => retiring.delete(taskId))
-      }
-    }
-    return Math.min(...times)
+  /** Returns when to look again, if no event comes first. */
+  function review(): number {
+    const settings = readSettings(store)
+    const queued = readTaskFacts(store, queuedTasks)
+    // The person has set it going from its terminal, so there is nothing left to start.
+    for (const task of queued) if (isActive(task)) clearIntent(store, task.id)
+
+    // Before anything starts, since a failure may show that its agent is at a usage limit.
+    announce(store, readCards(store, begunTasks.where('tasks.id', 'in', idList([...changed]))))
+    changed.clear()
+    updateHolds(store, queued.length > 0 ? settings.minFreeMemoryMb : 0)
+
+    // The person's executable is asked once for each start.
+    if (hostsMayDiffer && !settings.placementExecutable) forgetShortlists(store)
+    hostsMayDiffer = false
+
+    // The plan reads every running task, and most changes leave it nothing to decide.
+    if (queued.length > 0) follow(currentPlan(store))
+    return Math.min(...readHolds(store).map(({ until }) => until ?? Date.now() + RETRY_MS))
   }
 
   /** Starts what can start. When it returns, the new states are committed. */

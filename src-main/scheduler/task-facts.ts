@@ -16,6 +16,12 @@ export const boardTasks = taskFacts.where('tasks.archivedAt', 'is', null)
 
 export const openTasks = boardTasks.where('tasks.outcome', 'is', null)
 
+export const queuedTasks = openTasks.where(
+  'tasks.id',
+  'in',
+  db.selectFrom('intents').select('taskId').where('phase', '=', 'queued'),
+)
+
 /** Open tasks that the queue has to consider: those that want to run, and those that do. */
 export const scheduledTasks = openTasks.where('tasks.id', 'in', (query) =>
   query

@@ -1,5 +1,7 @@
 import { adapterOfSession } from '../agents/catalog.ts'
 import { liveSession } from '../agents/sessions.ts'
+import type { Log } from '../base/log.ts'
+import { LONGEST_NAP_MS } from '../base/time.ts'
 import { APP, record } from '../journal/journal.ts'
 import { readSettings } from '../settings/settings.ts'
 import { db } from '../store/queries.ts'
@@ -10,6 +12,16 @@ import { isActive } from './plan.ts'
 import { readTaskFacts, taskFacts } from './task-facts.ts'
 
 const MINUTE_MS = 60_000
+/** A look reads every live agent, and the limits are minutes, so one look serves many changes. */
+const AFTER_CHANGE_MS = 500
+
+const WAKING_EVENTS = [
+  'task.changed',
+  'queue.changed',
+  'projects.changed',
+  'settings.changed',
+  'hosts.changed',
+]
 
 const withLiveAgent = taskFacts.where(
   'tasks.id',
@@ -18,7 +30,7 @@ const withLiveAgent = taskFacts.where(
 )
 
 /** When each idle agent's process is to be ended: a closed task's for good, an open one's until it is needed. */
-export function dueToEnd(store: Store): { taskId: number; at: number }[] {
+function dueToEnd(store: Store): { taskId: number; at: number }[] {
   const { suspendIdleAfterMinutes, endClosedAfterMinutes } = readSettings(store)
   return readTaskFacts(store, withLiveAgent).flatMap((task) => {
     if (!task.agentState || !task.sessionAgent || task.operation) return []
@@ -37,7 +49,7 @@ export function dueToEnd(store: Store): { taskId: number; at: number }[] {
   })
 }
 
-export function retireAgent({ store, monitor, taskLock }: FlowParts, taskId: number): Promise<void> {
+function retireAgent({ store, monitor, taskLock }: FlowParts, taskId: number): Promise<void> {
   return taskLock.run(taskId, async () => {
     const session = liveSession(store, taskId, 'agent')
     // It may have been given work while this waited for its turn.
@@ -52,4 +64,49 @@ export function retireAgent({ store, monitor, taskLock }: FlowParts, taskId: num
       suspended ? 'Suspended the idle agent.' : "Ended the closed task's agent.",
     )
   })
+}
+
+/** Ends each idle agent's process as it falls due. */
+export function createIdleAgentWatcher(parts: FlowParts, log: Log) {
+  const retiring = new Set<number>()
+  let unsubscribe: (() => void) | undefined
+  let soon: NodeJS.Timeout | undefined
+  let alarm: NodeJS.Timeout | undefined
+
+  function retire(taskId: number): void {
+    if (retiring.has(taskId)) return
+    retiring.add(taskId)
+    void retireAgent(parts, taskId)
+      .catch((error: unknown) => log(`Could not end the agent of task ${taskId}`, error))
+      .then(() => retiring.delete(taskId))
+  }
+
+  function look(): void {
+    clearTimeout(soon)
+    clearTimeout(alarm)
+    soon = undefined
+    try {
+      const now = Date.now()
+      const ends = dueToEnd(parts.store)
+      for (const { taskId, at } of ends) if (at <= now) retire(taskId)
+      const next = Math.min(...ends.map(({ at }) => at).filter((at) => at > now))
+      if (next < Infinity) alarm = setTimeout(look, Math.min(next - now, LONGEST_NAP_MS))
+    } catch (error) {
+      log('Could not look for idle agents', error)
+    }
+  }
+
+  return {
+    open(): void {
+      unsubscribe = parts.store.subscribe(({ type }) => {
+        if (WAKING_EVENTS.includes(type)) soon ??= setTimeout(look, AFTER_CHANGE_MS)
+      })
+      look()
+    },
+    close(): void {
+      unsubscribe?.()
+      clearTimeout(soon)
+      clearTimeout(alarm)
+    },
+  }
 }
