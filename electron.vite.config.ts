@@ -19,6 +19,7 @@ export default defineConfig({
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
+          'command-runner': 'src-main/hosts/runner/main.ts',
           guard: 'src-main/agents/guard-main.ts',
           'terminal-helper': 'src-main/terminals/helper.ts',
         },

@@ -12,6 +12,8 @@ export interface CoreOptions {
   onEvent?: (event: CoreEvent) => void
   /** Present in the desktop. Its argument is a link that has been checked. */
   showWindow?: (link: string | undefined) => void
+  /** Leaves starting commands to a small process, for a core in one that is slow to fork. */
+  usesRunner?: boolean
   /** Starts and announces nothing, for a core that is only there to clean up. */
   holdQueue?: boolean
   /** The core has closed because a client asked it to quit. */

@@ -38,6 +38,7 @@ import { openLog, type Log } from '../base/log.ts'
 import { digestOf } from '../base/names.ts'
 import { waitAtMost } from '../base/retry.ts'
 import { createLocalHost } from '../hosts/local-host.ts'
+import { createRunner } from '../hosts/runner/runner.ts'
 import { createSshHost } from '../hosts/ssh/ssh-host.ts'
 import { createFleet } from '../machines/fleet.ts'
 import { createMcpEndpoint } from '../mcp/endpoint.ts'
@@ -81,7 +82,8 @@ export async function startCore(options: CoreOptions): Promise<Core> {
 
 async function assemble(options: CoreOptions, store: Store, log: Log, letGo: () => void): Promise<Core> {
   const { home, install, showWindow } = options
-  const fleet = createFleet(store, createLocalHost(home.scratch), (target, local) =>
+  const pipe = options.usesRunner ? createRunner(install, log).run : undefined
+  const fleet = createFleet(store, createLocalHost(home.scratch, undefined, pipe), (target, local) =>
     createSshHost({ ...target, socketFolder: sshSocketFolder(home) }, local),
   )
   const host = fleet.local
@@ -148,6 +150,7 @@ async function assemble(options: CoreOptions, store: Store, log: Log, letGo: () 
   if (!options.holdQueue) {
     queue.open()
     cleaner.open()
+    parts.idleAgents.open()
     parts.checks.open()
     parts.steps.open()
     parts.landingQueue.open()
@@ -162,6 +165,7 @@ async function assemble(options: CoreOptions, store: Store, log: Log, letGo: () 
     fleet.hangUpOnSilent()
     queue.close()
     cleaner.close()
+    parts.idleAgents.close()
     backup.close()
     parts.checks.close()
     parts.steps.close()

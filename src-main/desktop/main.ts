@@ -50,6 +50,8 @@ async function launch(): Promise<void> {
       install: thisInstall(),
       onEvent: (event) => void desktop.promise.then((ready) => ready.hear(event)),
       showWindow: open,
+      // Other systems start a process without copying its parent.
+      usesRunner: process.platform === 'linux',
       onQuit: () => app.quit(),
     }),
   )

@@ -1,5 +1,6 @@
 import { app } from 'electron'
 import type { Log } from '../base/log.ts'
+import { STOP_SIGNALS } from '../base/stop-signals.ts'
 import type { Core } from '../core/core.ts'
 
 /** However the app is asked to quit, the core closes first. That includes a core that is still starting. */
@@ -26,6 +27,6 @@ export function closeCoreOnQuit(starting: Promise<Core>, log: Log): void {
   // Electron's own handlers, set just before it is ready, let a repeated signal kill the process.
   // npm repeats every Ctrl+C.
   void app.whenReady().then(() => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit())
+    for (const signal of STOP_SIGNALS) process.on(signal, () => app.quit())
   })
 }

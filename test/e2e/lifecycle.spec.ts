@@ -1,13 +1,18 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { describeProcess } from '../../src-main/hosts/local-processes.ts'
 import { coreStatus } from '../support/core-status.ts'
 import { appCommand } from '../support/desktop/app-command.ts'
 import { expect, test } from '../support/desktop/fixtures.ts'
 import { launchApp } from '../support/desktop/launch.ts'
 import { agentTerminal, pageTitle } from '../support/desktop/screens.ts'
 import { startDesktopSession } from '../support/desktop/session.ts'
+import { answerDialog } from '../support/desktop/system-dialog.ts'
 import { writeFiles } from '../support/files.ts'
+import { processesOf } from '../support/own-processes.ts'
+import { waitFor } from '../support/processes.ts'
+import { createRepository } from '../support/repositories.ts'
 import { createSandbox } from '../support/sandbox.ts'
 
 test('`--hidden` opens no window until the app is started again', async ({ launch }) => {
@@ -134,6 +139,31 @@ test('a page that keeps crashing closes its window, and a notification leads bac
   await expect.poll(notifications.all).toMatchObject([{ title: 'Coppice is still running' }])
   await notifications.click()
   await expect.poll(app.windowState).toMatchObject({ visible: true })
+})
+
+test('a page that cannot be loaded says so, and can be tried again', async ({ app, page, sandbox }) => {
+  for (const missing of ['app://coppice/gone.html', `file://${sandbox.root}/gone.html`]) {
+    await expect(pageTitle(page)).toHaveText('Welcome to Coppice')
+    await app.electron.evaluate(({ BrowserWindow }, url) => {
+      BrowserWindow.getAllWindows()[0]!
+        .loadURL(url)
+        .catch(() => {})
+    }, missing)
+    await expect(pageTitle(page)).toBeHidden()
+    await (await answerDialog(sandbox, 'Coppice could not load', ['Return'])).closed()
+  }
+  await expect(pageTitle(page)).toHaveText('Welcome to Coppice')
+})
+
+test('the command runner ends with an app that is killed', async ({ app, page, sandbox }) => {
+  await sandbox.json(['project', 'add', createRepository(sandbox).path])
+  await expect(pageTitle(page)).toBeVisible()
+  const { pid } = (await coreStatus(sandbox))!
+  const runner = await waitFor('the runner', async () =>
+    (await processesOf(sandbox, [pid])).find(({ command }) => command.endsWith('command-runner.js')),
+  )
+  await app.kill('SIGKILL')
+  await expect.poll(() => describeProcess(runner.pid)).toBeNull()
 })
 
 test('no menu shortcut takes a key that a terminal needs', async ({ app }) => {

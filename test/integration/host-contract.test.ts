@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { decodeName } from '../../src-main/base/file-names.ts'
 import type { Host } from '../../src-main/hosts/host.ts'
 import { createLocalHost } from '../../src-main/hosts/local-host.ts'
+import { hostWithRunner } from '../support/command-runner.ts'
 import { writeFiles } from '../support/files.ts'
 import { createSandbox } from '../support/sandbox.ts'
 import { reachSshHost, startSshHost } from '../support/sshd.ts'
@@ -30,6 +31,12 @@ const sandbox = createSandbox()
 afterAll(() => sandbox.dispose())
 const local = createLocalHost(sandbox.env.TMPDIR!, sandbox.env)
 
+async function throughRunner(): Promise<Host> {
+  const { host, untilReady } = hostWithRunner(sandbox)
+  await untilReady()
+  return host
+}
+
 async function overSsh(tools: string[] = []): Promise<Host> {
   const server = await startSshHost(sandbox, `box${tools.length}`)
   for (const tool of tools) writeFiles(server.bin, { [tool]: { link: '/bin/busybox' } })
@@ -41,6 +48,7 @@ const BUSYBOX_TOOLS =
 
 const HOSTS: [string, () => Host | Promise<Host>][] = [
   ['this machine', () => local],
+  ['this machine, through the command runner', throughRunner],
   ['a host over ssh', overSsh],
 ]
 if (process.platform === 'linux') HOSTS.push(['a BusyBox host', () => overSsh(BUSYBOX_TOOLS.split(' '))])

@@ -61,13 +61,14 @@ export async function watchForLeaks(stage: Stage) {
 
     const all = await stage.processes()
     const app = withDescendants(all, ({ pid }) => pid === core())
-    const owners = [core(), helper?.pid, ...desktop.map(({ pid }) => pid)]
+    const runner = app.find(({ command }) => command.endsWith('command-runner.js'))
+    const owners = [core(), helper?.pid, runner?.pid, ...desktop.map(({ pid }) => pid)]
     const strays = all.filter((each) => {
       if (owners.includes(each.pid) || live.includes(each.terminal ?? '')) return false
       return !(app.includes(each) && each.command.includes('--type='))
     })
     assert.deepEqual(strays, [], 'Processes belong to no live session')
-    const parents = helper ? [core(), helper.pid] : [core()]
+    const parents = [core(), helper?.pid, runner?.pid].filter((pid) => pid !== undefined)
     assert.deepEqual(parents.flatMap(childrenOf).filter(isZombie), [], 'Processes were not reaped')
 
     const ptys = helper ? descriptorsOf(helper.pid).filter((path) => path.endsWith('/ptmx')) : []

@@ -15,7 +15,8 @@ import { USAGE_COLUMNS, usageCells } from '../usage-text.ts'
 
 const MAX_TITLE_CHARS = 60
 
-const clockTime = (at: number) => new Date(at).toLocaleTimeString(undefined, { hour: '2-digit', minute: '2-digit' })
+const clockTime = (at: number) =>
+  new Date(at).toLocaleTimeString(undefined, { hour: '2-digit', minute: '2-digit' })
 
 const named = ({ taskId, title }: { taskId: number; title: string }) =>
   `#${taskId} ${excerpt(title, MAX_TITLE_CHARS)}`
