@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CACHE } from '../machine.js'
+import { whileLocked } from './lock.js'
 
 /**
  * Returns a folder in the cache, filling it first unless an earlier run finished doing so.
@@ -11,12 +12,17 @@ import { CACHE } from '../machine.js'
 export async function cached(name, fill) {
   const folder = join(CACHE, name)
   const stamp = `${folder}.complete`
-  if (existsSync(stamp) && existsSync(folder)) return folder
+  const isFilled = () => existsSync(stamp) && existsSync(folder)
+  if (isFilled()) return folder
 
   mkdirSync(CACHE, { recursive: true })
-  rmSync(stamp, { force: true })
-  rmSync(folder, { recursive: true, force: true })
-  await fill(folder)
-  writeFileSync(stamp, '')
+  // Every clone shares the cache.
+  await whileLocked(`${folder}.lock`, async () => {
+    if (isFilled()) return
+    rmSync(stamp, { force: true })
+    rmSync(folder, { recursive: true, force: true })
+    await fill(folder)
+    writeFileSync(stamp, '')
+  })
   return folder
 }
