@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { call } from './call.ts'
-import { text } from './fields.ts'
+import { id, text } from './fields.ts'
 
 export interface AppStatus {
   version: string
@@ -26,6 +26,9 @@ export interface QuitOutlook {
   queued: number
 }
 
+const rowRef = { kind: z.enum(['task', 'project', 'request', 'comment', 'entry', 'decision']), id }
+export type RowRef = z.infer<z.ZodObject<typeof rowRef>>
+
 export const appCalls = {
   'app.status': call('anyone', {})<AppStatus>(),
   /** Shows the window, at a `coppice://` link if one is given. Fails with `no_window` when headless. */
@@ -33,6 +36,8 @@ export const appCalls = {
   'app.quitOutlook': call('person', {})<QuitOutlook>(),
   /** Ends the call that was sent with this ticket, if it is not too late. */
   'app.cancel': call('person', { ticket: text })(),
+  /** What tells a row from one that is given its id after a backup is restored. Null if there is no such row. */
+  'app.stamp': call('person', rowRef)<string | number | null>(),
   'app.quit': call('person', {
     stopAgents: z.boolean().default(false),
     /** Another core will take over: refuse if quitting would end an agent. */

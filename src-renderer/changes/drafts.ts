@@ -1,5 +1,5 @@
 import type { LineRange, Side } from '../../src-main/contract/changes.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { createStore } from '../data/store.ts'
 import type { Review } from './review.ts'
 
@@ -16,11 +16,12 @@ export interface Draft extends LineRange {
 
 /** A file has one at a time. */
 export const draftKey = (task: number, path: string) => `${task} ${path}`
+const taskOfKey = (key: string) => ownedBy('task')(Number.parseInt(key, 10))
 
-export const drafts = createDraftStore<string, Draft>('comment-places')
+export const drafts = createDraftStore<string, Draft>('comment-places', taskOfKey)
 /** Apart from the drafts, so that typing does not draw the diff again. */
-export const draftTexts = createDraftStore<string, string>('comments')
+export const draftTexts = createDraftStore<string, string>('comments', taskOfKey)
 /** The draft that has the keyboard. Only it takes the focus when its row is drawn. */
 export const typedDraft = createStore<string | null>(null)
 /** New wordings of saved comments, by id. */
-export const rewordings = createDraftStore<number, string>('comment-rewordings')
+export const rewordings = createDraftStore<number, string>('comment-rewordings', ownedBy('comment'))

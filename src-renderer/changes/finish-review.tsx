@@ -4,7 +4,7 @@ import type { ChangedFile } from '../../src-main/contract/review.ts'
 import type { Task } from '../../src-main/contract/tasks.ts'
 import { call, failureOf } from '../data/call.ts'
 import { useAgent } from '../data/queries.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { isOpen } from '../task/next-steps.ts'
 import { Button } from '../ui/button.tsx'
@@ -18,7 +18,7 @@ import { count } from '../ui/words.ts'
 import { CommentCard } from './comment-card.tsx'
 import { isOn, type Review } from './review.ts'
 
-const notes = createDraftStore<number, string>('review-notes')
+const notes = createDraftStore<number, string>('review-notes', ownedBy('task'))
 
 interface FinishReviewProps {
   task: Task

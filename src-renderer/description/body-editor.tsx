@@ -1,7 +1,7 @@
 import type { Task } from '../../src-main/contract/tasks.ts'
 import { call } from '../data/call.ts'
 import { callQuery, queryClient } from '../data/queries.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { cx } from '../ui/class-names.ts'
 import { TextArea } from '../ui/controls.tsx'
 import { EditorForm, takeFocus, toastDiscarded } from '../ui/editor-form.tsx'
@@ -19,7 +19,7 @@ interface BodyDraft {
 }
 
 /** Outside the page, so neither an agent's write nor a look at another tab costs a draft. */
-export const bodyDrafts = createDraftStore<number, BodyDraft>('bodies')
+export const bodyDrafts = createDraftStore<number, BodyDraft>('bodies', ownedBy('task'))
 
 export const editBody = ({ id, body }: Task, { start, end } = { start: 0, end: body.length }) =>
   bodyDrafts.set(id, { base: body, start, end, text: body.slice(start, end) })

@@ -1,5 +1,5 @@
 import { call } from '../data/call.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { run } from '../task/commands.ts'
 import { cancellable } from '../ui/cancellable.ts'
 import { openUrl } from '../ui/desktop.ts'
@@ -13,7 +13,10 @@ export interface PullRequestChoices {
 }
 
 /** Kept until the pull request is open, so a failed push does not cost the text. */
-export const pullRequestDrafts = createDraftStore<number, Partial<PullRequestChoices>>('pull-requests')
+export const pullRequestDrafts = createDraftStore<number, Partial<PullRequestChoices>>(
+  'pull-requests',
+  ownedBy('task'),
+)
 
 export const pushTask = (task: number) =>
   run(task, async () => {

@@ -1,11 +1,12 @@
 import type { Decision } from '../../src-main/contract/notes.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { TextArea } from '../ui/controls.tsx'
 import { EditorForm, takeFocus, toastDiscarded } from '../ui/editor-form.tsx'
 
 export type DecisionText = Pick<Decision, 'decision' | 'rationale'>
 
-export const createDecisionDrafts = (name: string) => createDraftStore<number, DecisionText>(name)
+export const createDecisionDrafts = (name: string, owner: 'task' | 'decision') =>
+  createDraftStore<number, DecisionText>(name, ownedBy(owner))
 
 interface DecisionEditorProps {
   drafts: ReturnType<typeof createDecisionDrafts>

@@ -8,7 +8,7 @@ import { createDecisionDrafts, DecisionEditor, type DecisionText } from './decis
 import { RecordActions, TaskMention } from './record-parts.tsx'
 
 /** By the decision's id. */
-const corrections = createDecisionDrafts('decision-corrections')
+const corrections = createDecisionDrafts('decision-corrections', 'decision')
 
 async function correct(record: Decision, draft: DecisionText) {
   for (const field of ['decision', 'rationale'] as const) {

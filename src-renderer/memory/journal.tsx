@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Bot, Gavel, Sprout, User } from 'lucide-react'
 import type { JournalEntry } from '../../src-main/contract/tasks.ts'
 import { call, failureOf } from '../data/call.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { TextArea } from '../ui/controls.tsx'
@@ -21,8 +21,14 @@ const ACTORS = {
 }
 
 /** By the entry's id. */
-const corrections = createDraftStore<number, string>('journal-corrections')
-const noteDrafts = createDraftStore<string, string>('journal-notes')
+const corrections = createDraftStore<number, string>('journal-corrections', ownedBy('entry'))
+
+type About = { task: number } | { project: number }
+
+const noteDrafts = createDraftStore<string, string>('journal-notes', (key) => {
+  const about = JSON.parse(key) as About
+  return 'task' in about ? { kind: 'task', id: about.task } : { kind: 'project', id: about.project }
+})
 
 export const Author = ({ entry: { actor, agent } }: { entry: JournalEntry }) =>
   actor === 'agent' && agent ? <AgentName id={agent} /> : ACTORS[actor].name
@@ -101,7 +107,7 @@ export const JournalList = ({ entries, showTasks }: { entries: JournalEntry[]; s
   </ol>
 )
 
-export function NoteBox({ about }: { about: { task: number } | { project: number } }) {
+export function NoteBox({ about }: { about: About }) {
   const key = JSON.stringify(about)
   const text = useKeyedStore(noteDrafts, key) ?? ''
   const add = useMutation({

@@ -24,7 +24,10 @@ const NOTES = {
   },
 }
 
-const drafts = createDraftStore<string, { base: string; text: string }>('project-notes')
+const drafts = createDraftStore<string, { base: string; text: string }>('project-notes', (key) => ({
+  kind: 'project',
+  id: Number.parseInt(key, 10),
+}))
 
 function Note({ project, field, saved }: { project: number; field: keyof typeof NOTES; saved: string }) {
   const { title, meaning, empty } = NOTES[field]

@@ -1,4 +1,4 @@
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import type { Choice } from './questions.tsx'
 
@@ -12,7 +12,7 @@ interface AnswerDraft {
 
 const EMPTY: AnswerDraft = { choices: {}, keeping: { on: false, rationale: '' }, message: '' }
 
-const drafts = createDraftStore<number, Partial<AnswerDraft>>('answers')
+const drafts = createDraftStore<number, Partial<AnswerDraft>>('answers', ownedBy('request'))
 
 export function useAnswerDraft(requestId: number) {
   const draft = useKeyedStore(drafts, requestId)

@@ -2,7 +2,7 @@ import type { Destination } from '../../src-main/contract/links.ts'
 import type { Project } from '../../src-main/contract/projects.ts'
 import type { FolderType } from '../../src-main/contract/vocabulary.ts'
 import type { AgentChoices } from '../agents/agent-options.ts'
-import { createDraftStore, createLoneDraft } from '../data/draft-store.ts'
+import { createDraftStore, createLoneDraft, ownedBy } from '../data/draft-store.ts'
 
 export interface TaskValues extends AgentChoices {
   title: string
@@ -44,7 +44,7 @@ export interface EditDraft extends Draft {
 
 // Drafts live outside the dialogs, so closing one loses nothing.
 export const newTaskDraft = createLoneDraft<NewTaskDraft>('new-task', {})
-export const editDrafts = createDraftStore<number, EditDraft>('task-edits')
+export const editDrafts = createDraftStore<number, EditDraft>('task-edits', ownedBy('task'))
 
 export const hasContent = (draft: Draft) => !!(draft.title || draft.body || draft.files?.length)
 

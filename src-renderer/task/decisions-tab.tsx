@@ -12,7 +12,7 @@ const BLANK = { decision: '', rationale: '' }
 const MEANING = 'Agents that start on a task under this one are told its decisions.'
 
 /** By the task's id. */
-const newDecisions = createDecisionDrafts('decisions')
+const newDecisions = createDecisionDrafts('decisions', 'task')
 
 export function DecisionsTab({ taskId }: { taskId: number }) {
   const query = usePages('decisions.list', { task: taskId, inherited: true })

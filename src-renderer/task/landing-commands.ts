@@ -1,6 +1,6 @@
 import type { LandMethod } from '../../src-main/contract/vocabulary.ts'
 import { call } from '../data/call.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { toast } from '../ui/toasts.tsx'
 import { shortCommit } from '../ui/words.ts'
 import { run } from './commands.ts'
@@ -11,7 +11,7 @@ export interface LandingChoices {
 }
 
 /** Kept until the core has taken them, so closing the dialog does not cost the message. */
-export const landingDrafts = createDraftStore<number, Partial<LandingChoices>>('landings')
+export const landingDrafts = createDraftStore<number, Partial<LandingChoices>>('landings', ownedBy('task'))
 
 export const undoLanding = (task: number) =>
   run(task, async () => {

@@ -6,7 +6,7 @@ import { AttachButton } from '../attachments/attach-button.tsx'
 import { attachFiles } from '../attachments/attach.ts'
 import { AttachmentList, savedItems } from '../attachments/attachment-list.tsx'
 import { call, failureOf } from '../data/call.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { StartFailure } from '../projects/start-failure.tsx'
 import { Button } from '../ui/button.tsx'
@@ -16,7 +16,7 @@ import { startTask } from './commands.ts'
 import { canRetry } from './next-steps.ts'
 
 /** A half-written reply survives a look at another task. */
-const replyDrafts = createDraftStore<number, string>('replies')
+const replyDrafts = createDraftStore<number, string>('replies', ownedBy('task'))
 
 function PendingMessages({ messages }: { messages: Task['pendingMessages'] }) {
   if (messages.length === 0) return null

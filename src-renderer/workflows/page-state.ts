@@ -1,4 +1,4 @@
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { createKeyedStore } from '../data/store.ts'
 
 // Both are by run.
@@ -13,7 +13,10 @@ export interface ArtifactDraft {
 }
 
 /** Corrections to its artifacts that are not saved yet, by name. They survive a look at another step. */
-export const artifactDrafts = createDraftStore<number, Map<string, ArtifactDraft>>('artifacts')
+export const artifactDrafts = createDraftStore<number, Map<string, ArtifactDraft>>(
+  'artifacts',
+  ownedBy('task'),
+)
 
 export function setArtifactDraft(runId: number, name: string, draft: ArtifactDraft | undefined) {
   const drafts = new Map(artifactDrafts.get(runId))

@@ -1,7 +1,7 @@
 import { Pencil } from 'lucide-react'
 import { call } from '../data/call.ts'
 import { callQuery, queryClient } from '../data/queries.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { TextArea } from '../ui/controls.tsx'
@@ -15,7 +15,7 @@ interface Draft {
 }
 
 /** Outside the page, so neither an agent's write nor a look at another tab costs a draft. */
-const drafts = createDraftStore<number, Draft>('folder-notes')
+const drafts = createDraftStore<number, Draft>('folder-notes', ownedBy('task'))
 
 export function FolderNotes({ taskId, saved }: { taskId: number; saved: string }) {
   const draft = useKeyedStore(drafts, taskId)

@@ -13,6 +13,7 @@ import type { Store } from '../../store/store.ts'
 import type { Terminals } from '../../terminals/terminals.ts'
 import type { Cancellations } from '../cancellations.ts'
 import type { Handlers } from '../router.ts'
+import { readStamp } from '../row-stamps.ts'
 
 interface Parts {
   store: Store
@@ -72,6 +73,8 @@ export function appHandlers(parts: Parts) {
       parts.cancellations.cancel(ticket)
       return null
     },
+
+    'app.stamp': (row) => readStamp(store, row),
 
     'app.quitOutlook': () => readQuitOutlook(store, terminals),
 

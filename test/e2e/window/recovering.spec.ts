@@ -5,6 +5,16 @@ import { expect, test } from '../../support/desktop/fixtures.ts'
 import { writeFiles } from '../../support/files.ts'
 import { addProject, button, call, card, openTask, tab } from './steps.ts'
 
+/** Runs in the page. */
+const storedDrafts = () =>
+  new Promise<unknown[]>((resolve) => {
+    const opening = indexedDB.open('drafts')
+    opening.onsuccess = () => {
+      const reading = opening.result.transaction('fields').objectStore('fields').getAll()
+      reading.onsuccess = () => resolve(reading.result)
+    }
+  })
+
 test('drafts survive Escape, a quit and a kill, until they are saved', async ({
   launch,
   sandbox,
@@ -54,6 +64,40 @@ test('drafts survive Escape, a quit and a kill, until they are saved', async ({
   await expect(page.getByRole('textbox', { name: 'Note' })).toHaveValue('Half a thought')
   await button(page, 'New task').click()
   await expect(form().getByLabel('Title')).toHaveValue('')
+})
+
+test('a draft goes with its task, and never passes to one that is given its number', async ({
+  launch,
+  sandbox,
+  repository,
+}) => {
+  let app = await launch()
+  let page = await app.page()
+  async function noteOf(title: string) {
+    await openTask(page, title)
+    await tab(page, 'Activity').click()
+    return page.getByRole('textbox', { name: 'Note' })
+  }
+  const stored = () => page.evaluate(storedDrafts)
+  const project = await addProject(page, repository.path)
+  await project.script('Kept', 'true', { start: false })
+  await sandbox.json(['backup', 'create'])
+  for (const title of ['Replaced', 'Lost']) await project.script(title, 'true', { start: false })
+  for (const title of ['Kept', 'Replaced', 'Lost']) await (await noteOf(title)).fill(`About ${title}`)
+  // Each has its text and its stamp.
+  await expect.poll(stored).toHaveLength(6)
+  await app.quit()
+
+  await sandbox.json(['backup', 'restore'])
+  const core = await sandbox.serve()
+  expect(await sandbox.json(['add', 'Newcomer', '-p', 'shop'])).toMatchObject({ id: 2 })
+  await core.kill()
+
+  app = await launch()
+  page = await app.page()
+  await expect(await noteOf('Kept')).toHaveValue('About Kept')
+  await expect.poll(stored).toEqual(['About Kept', expect.any(String)])
+  await expect(await noteOf('Newcomer')).toHaveValue('')
 })
 
 test('a fault in the page shows a way back, and is in the diagnostics', async ({ app, page, repository }) => {
