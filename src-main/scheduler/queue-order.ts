@@ -1,5 +1,5 @@
 import { CoppiceError } from '../base/errors.ts'
-import type { QueueSpot } from '../contract/queue.ts'
+import type { Spot } from '../contract/queue.ts'
 import type { Actor } from '../journal/journal.ts'
 import type { Store } from '../store/store.ts'
 import { editTask } from '../tasks/edit.ts'
@@ -34,7 +34,7 @@ export function placeInQueue(
   store: Store,
   actor: Actor,
   taskId: number,
-  spot: QueueSpot,
+  spot: Spot,
   wantedPriority: number | undefined,
 ): void {
   const queue = readQueue(store)

@@ -1,8 +1,18 @@
 import { useState, type DragEvent } from 'react'
-import type { QueueSpot } from '../../src-main/contract/queue.ts'
+import type { Spot } from '../../src-main/contract/queue.ts'
 import type { Board, TaskCard } from '../../src-main/contract/tasks.ts'
 import type { Lane } from '../../src-main/contract/vocabulary.ts'
-import { CLOSE, QUEUE, queueAt, REOPEN, UNQUEUE, waitsToStart, type Reversible } from '../task/reversible.ts'
+import {
+  CLOSE,
+  isInBacklog,
+  moveInBacklog,
+  QUEUE,
+  queueAt,
+  REOPEN,
+  UNQUEUE,
+  waitsToStart,
+  type Reversible,
+} from '../task/reversible.ts'
 import { hasLeft, whileDraggedOver } from '../ui/drag.ts'
 import { actOnCards } from './use-card-actions.tsx'
 
@@ -21,6 +31,24 @@ function isBelow({ clientY, currentTarget }: DragEvent, { id }: TaskCard) {
   return box !== undefined && box.top + box.height / 2 > clientY
 }
 
+/** The two cards that the pointer is between, and the line to draw there. */
+function gapAt(event: DragEvent, cards: TaskCard[], moving: TaskCard[]) {
+  const others = cards.filter((card) => !moving.some(({ id }) => id === card.id))
+  const below = others.find((card) => isBelow(event, card))
+  const above = others[(below ? others.indexOf(below) : others.length) - 1]
+  const line: Drop['line'] = below ? { id: below.id, edge: 'top' } : above && { id: above.id, edge: 'bottom' }
+  return { above, below, line }
+}
+
+function dropInBacklog(event: DragEvent, backlog: TaskCard[], dragged: TaskCard[]) {
+  const moving = dragged.filter(isInBacklog)
+  const { above, below, line } = gapAt(event, backlog, moving)
+  const rowOf = (card: TaskCard) => backlog.findIndex(({ id }) => id === card.id)
+  const firstRow = above ? rowOf(above) + 1 : 0
+  const staysPut = moving.every((card, index) => rowOf(card) === firstRow + index)
+  return staysPut ? undefined : { label: 'Move', action: moveInBacklog(above, below), line }
+}
+
 function dropInQueue(
   event: DragEvent,
   queued: TaskCard[],
@@ -30,24 +58,16 @@ function dropInQueue(
   const [first] = moving
   if (!first) return undefined
   const onlyMoves = moving.every(waitsToStart)
-  const others = queued.filter((card) => waitsToStart(card) && !moving.some(({ id }) => id === card.id))
-  const below = others.find((card) => isBelow(event, card))
-  const above = others[(below ? others.indexOf(below) : others.length) - 1]
+  const { above, below, line } = gapAt(event, queued.filter(waitsToStart), moving)
   // Dropped below them all, a new task just joins the queue, at the place of its priority.
   if (!below && !onlyMoves) return { label: 'Queue', action: QUEUE }
 
   // Beside the card that it has passed, so that the tasks which are filtered out cost it no priority.
-  const spot: QueueSpot | undefined =
+  const spot: Spot | undefined =
     above && (!below || first.priority <= above.priority)
       ? { after: above.id }
       : below && { before: below.id }
-  return (
-    spot && {
-      label: onlyMoves ? 'Move' : 'Queue',
-      action: queueAt(spot, { onlyMoves }),
-      line: below ? { id: below.id, edge: 'top' } : above && { id: above.id, edge: 'bottom' },
-    }
-  )
+  return spot && { label: onlyMoves ? 'Move' : 'Queue', action: queueAt(spot, { onlyMoves }), line }
 }
 
 /** The other two lanes are reached only by what an agent does. */
@@ -60,6 +80,12 @@ const DROPS: Partial<Record<Lane, Omit<Drop, 'lane'>[]>> = {
   done: [{ label: 'Close', action: CLOSE }],
 }
 
+/** In these, it matters where in the lane the pointer is. */
+const PLACED_DROPS: Partial<Record<Lane, typeof dropInQueue>> = {
+  backlog: dropInBacklog,
+  queued: dropInQueue,
+}
+
 /** Dragging a selected card takes the whole selection along. */
 export function useCardDrag({ lanes }: Board, selected: TaskCard[]) {
   const [dragged, setDragged] = useState<TaskCard[]>([])
@@ -68,9 +94,8 @@ export function useCardDrag({ lanes }: Board, selected: TaskCard[]) {
   function dropAt(lane: Lane, event: DragEvent): Drop | undefined {
     if (!event.dataTransfer.types.includes(CARD_DRAG_TYPE)) return undefined
     const found =
-      lane === 'queued'
-        ? dropInQueue(event, lanes.queued.cards, dragged)
-        : DROPS[lane]?.find(({ action }) => dragged.some(action.appliesTo))
+      DROPS[lane]?.find(({ action }) => dragged.some(action.appliesTo)) ??
+      PLACED_DROPS[lane]?.(event, lanes[lane].cards, dragged)
     return found && { lane, ...found }
   }
   function end() {

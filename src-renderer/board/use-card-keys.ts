@@ -2,7 +2,7 @@ import { useState } from 'react'
 import type { Board, TaskCard } from '../../src-main/contract/tasks.ts'
 import type { Lane } from '../../src-main/contract/vocabulary.ts'
 import { failureOf } from '../data/call.ts'
-import { queueAt, waitsToStart } from '../task/reversible.ts'
+import { isInBacklog, moveInBacklog, queueAt, waitsToStart } from '../task/reversible.ts'
 import { toastFailure, toastUndo } from '../ui/toasts.tsx'
 import { useKeys } from '../ui/use-keys.ts'
 import { cardBeside, cardToEnterAt, focusCard, focusedCard } from './card-focus.ts'
@@ -26,16 +26,20 @@ function afterEarlierMoves(move: () => Promise<void>) {
 }
 
 /** Moves a task past its neighbour on the board, and returns the words for where it is now. */
-async function stepInQueue({ lanes }: Board, id: number, down: number) {
-  const queue = lanes.queued.cards.filter(waitsToStart)
-  const row = queue.findIndex((card) => card.id === id)
-  const [task, passed] = [queue[row], queue[row + down]]
+async function stepInLane({ lanes }: Board, card: TaskCard, down: number) {
+  const { id } = card
+  const cards = isInBacklog(card) ? lanes.backlog.cards : lanes.queued.cards.filter(waitsToStart)
+  const row = cards.findIndex((each) => each.id === id)
+  const [task, passed, beyond] = [cards[row], cards[row + down], cards[row + 2 * down]]
   if (!task || !passed) return ''
-  const move = queueAt(down > 0 ? { after: passed.id } : { before: passed.id }, { onlyMoves: true })
+  const [above, below] = down > 0 ? [passed, beyond] : [beyond, passed]
+  const move = isInBacklog(task)
+    ? moveInBacklog(above, below)
+    : queueAt(down > 0 ? { after: passed.id } : { before: passed.id }, { onlyMoves: true })
   const { note, undo } = await move.perform(task)
   // The opposite key takes back a move, but not a change of priority.
   if (note && undo) toastUndo(move.done(`#${id}`), undo, note)
-  return `#${id} is number ${row + down + 1} in the queue`
+  return `#${id} is number ${row + down + 1} in the ${isInBacklog(task) ? 'backlog' : 'queue'}`
 }
 
 /** Returns what to tell a screen reader. */
@@ -59,8 +63,8 @@ export function useCardKeys({ board, selected, actions, selectLane, readBoard }:
       focusCard(next)
     })
   const move = (down: number) =>
-    withFocused(({ id }) => {
-      afterEarlierMoves(async () => setAnnouncement(await stepInQueue(await readBoard(), id, down)))
+    withFocused((card) => {
+      afterEarlierMoves(async () => setAnnouncement(await stepInLane(await readBoard(), card, down)))
     })
   const act =
     ({ appliesTo, run }: CardActions[number]) =>

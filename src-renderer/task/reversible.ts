@@ -1,4 +1,4 @@
-import type { QueueSpot } from '../../src-main/contract/queue.ts'
+import type { Spot } from '../../src-main/contract/queue.ts'
 import type { TaskCard } from '../../src-main/contract/tasks.ts'
 import { statusHeading } from '../../src-main/contract/vocabulary.ts'
 import { call, failureOf } from '../data/call.ts'
@@ -29,7 +29,7 @@ const isLanding = ({ reasonCode }: TaskCard) => reasonCode === 'landing' || reas
 const stop = (task: number) => call('tasks.stop', { task })
 
 /** Null if the task, or its neighbour, has left the queue meanwhile. */
-const place = (task: number, spot: QueueSpot, priority?: number) =>
+const place = (task: number, spot: Spot, priority?: number) =>
   call('queue.place', { task, spot, priority }).catch((error: unknown) => {
     if (failureOf(error).code !== 'not_queued') throw error
     return null
@@ -70,8 +70,11 @@ export const QUEUE: Reversible = {
   },
 }
 
+const priorityNote = (former: number, now: number) =>
+  now === former ? undefined : `The priority there is ${priorityName(now)}.`
+
 /** Puts tasks in the queue one after another, from `first` on. */
-export function queueAt(first: QueueSpot, { onlyMoves }: { onlyMoves: boolean }): Reversible {
+export function queueAt(first: Spot, { onlyMoves }: { onlyMoves: boolean }): Reversible {
   let spot = first
   return {
     ...QUEUE,
@@ -83,10 +86,37 @@ export function queueAt(first: QueueSpot, { onlyMoves }: { onlyMoves: boolean })
       if (!backToPlace) await QUEUE.perform(task)
       const placed = await place(id, spot)
       if (placed) spot = { after: id }
-      const isChanged = placed !== null && placed.priority !== priority
       return {
-        note: isChanged ? `The priority there is ${priorityName(placed.priority)}.` : undefined,
+        note: priorityNote(priority, placed?.priority ?? priority),
         undo: backToPlace ?? (() => stop(id).then(() => call('tasks.update', { task: id, priority }))),
+      }
+    },
+  }
+}
+
+export const isInBacklog = ({ lane }: TaskCard) => lane === 'backlog'
+
+type Neighbour = Pick<TaskCard, 'id' | 'priority'> | undefined
+
+/** Puts tasks one after another between two cards. Each keeps its priority, if that fits there. */
+export function moveInBacklog(first: Neighbour, below: Neighbour): Reversible {
+  let above = first
+  return {
+    verb: 'move',
+    doing: 'Moving',
+    done: (what) => `Moved ${what} in the backlog`,
+    appliesTo: isInBacklog,
+    async perform({ id: task, priority: former }) {
+      const priority = Math.min(Math.max(former, above?.priority ?? 1), below?.priority ?? Infinity)
+      // Positions count only within a priority, so it goes beside a card that shares its own.
+      const spot =
+        below && (!above || above.priority < priority) ? { before: below.id } : above && { after: above.id }
+      if (!spot) return {}
+      const left = await call('backlog.place', { task, spot, priority })
+      above = { id: task, priority }
+      return {
+        note: priorityNote(former, priority),
+        undo: () => call('backlog.place', { task, spot: left, priority: former }),
       }
     },
   }

@@ -48,3 +48,26 @@ test('tasks start in the order that they were given, after a restart too, and a 
   await reach(c, 'review')
   expect(readFileSync(join(sandbox.home, 'started'), 'utf8')).toBe('pair\npair\na\nurgent\nb\nlate\nc\n')
 })
+
+test('the backlog is ordered across projects, whose positions are the same, and a move can be taken back', async () => {
+  const { call, add } = await serveProject()
+  const [a, b] = [
+    await add('true', { title: 'a', start: false }),
+    await add('true', { title: 'b', start: false }),
+  ]
+  const [x, y] = [await call('tasks.create', { title: 'x' }), await call('tasks.create', { title: 'y' })]
+  const lane = async () =>
+    (await call('board.get', {})).lanes.backlog.cards.map(({ title }) => title).join('')
+  expect([x.position, y.position]).toEqual([a.position, b.position])
+  expect(await lane()).toBe('axby')
+
+  const left = await call('backlog.place', { task: y.id, spot: { after: a.id }, priority: 3 })
+  expect(await lane()).toBe('ayxb')
+  await call('backlog.place', { task: y.id, spot: left, priority: 3 })
+  expect(await lane()).toBe('axby')
+  await call('backlog.place', { task: a.id, spot: { before: y.id }, priority: 3 })
+  expect(await lane()).toBe('xbay')
+  await expect(call('backlog.place', { task: a.id, spot: { after: a.id }, priority: 3 })).rejects.toThrow(
+    'next to itself',
+  )
+})

@@ -3,6 +3,7 @@ import { sessionText } from '../../agents/screens.ts'
 import { latestSession, liveSession } from '../../agents/sessions.ts'
 import { CoppiceError } from '../../base/errors.ts'
 import type { Home } from '../../base/home.ts'
+import type { ParsedInput } from '../../contract/calls.ts'
 import type { StatusFiles } from '../../projects/status-files.ts'
 import { readTask, summarize } from '../../scheduler/cards.ts'
 import { closeTask } from '../../scheduler/finish.ts'
@@ -14,13 +15,14 @@ import { runShell } from '../../scheduler/run-shell.ts'
 import { sendMessage } from '../../scheduler/send.ts'
 import { startTask } from '../../scheduler/start.ts'
 import { stopTask } from '../../scheduler/stop.ts'
+import { placeInBacklog } from '../../tasks/backlog-order.ts'
 import { getTask, label, requireOnBoard } from '../../tasks/find.ts'
 import { openMembersOf, refuseGroup } from '../../tasks/groups.ts'
 import { reopenTask } from '../../tasks/statuses.ts'
 import type { Terminals } from '../../terminals/terminals.ts'
 import { locate, requireWorkspace } from '../../workspaces/records.ts'
 import type { Remover } from '../../workspaces/removal.ts'
-import { notAllowed, refuseLooserTask } from '../caller.ts'
+import { notAllowed, refuseLooserTask, type Caller } from '../caller.ts'
 import type { Handlers } from '../router.ts'
 
 type Parts = FlowParts & {
@@ -31,6 +33,11 @@ type Parts = FlowParts & {
   remover: Remover
   statusFiles: StatusFiles
 }
+
+const findSpot = (caller: Caller, spot: ParsedInput<'queue.place'>['spot'], projectId: number) =>
+  'before' in spot
+    ? { before: caller.task(spot.before, projectId).id }
+    : { after: caller.task(spot.after, projectId).id }
 
 export function runningHandlers(parts: Parts) {
   const { store, host, queue, taskLock, terminals } = parts
@@ -53,12 +60,13 @@ export function runningHandlers(parts: Parts) {
 
     'queue.place'({ task, spot, priority }, caller) {
       const { id, projectId } = caller.task(task)
-      const found =
-        'before' in spot
-          ? { before: caller.task(spot.before, projectId).id }
-          : { after: caller.task(spot.after, projectId).id }
-      placeInQueue(store, caller.actor, id, found, priority)
+      placeInQueue(store, caller.actor, id, findSpot(caller, spot, projectId), priority)
       return readTask(store, id)
+    },
+
+    'backlog.place'({ task, spot, priority }, caller) {
+      const { id, projectId } = caller.task(task)
+      return placeInBacklog(store, caller.actor, id, findSpot(caller, spot, projectId), priority)
     },
 
     async 'tasks.send'({ task, ...message }, caller) {

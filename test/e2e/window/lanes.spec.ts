@@ -26,6 +26,37 @@ test('cards are dragged, moved by key and selected, and each step is undone', as
   }
   const top = { targetPosition: { x: 60, y: 4 } }
 
+  await test.step('within the backlog', async () => {
+    const places = async () =>
+      (await call(page, 'tasks.outline', {})).map(({ title, priority }) => `${title}${priority}`).join(' ')
+    await card(page, 'E').dragTo(card(page, 'C'), top)
+    await expectLane('Backlog', 'ABECD')
+    await undo('Moved #5 in the backlog')
+    await expectLane('Backlog', 'ABCDE')
+
+    await card(page, 'B').click({ modifiers: ['Control'] })
+    await card(page, 'D').click({ modifiers: ['Control'] })
+    await card(page, 'D').dragTo(card(page, 'A'), top)
+    await expect(toast(page, 'Moved 2 tasks in the backlog')).toContainText('P1 Urgent')
+    await expectLane('Backlog', 'BDACE')
+    await undo('Moved 2 tasks in the backlog')
+    await expect.poll(places).toBe('A1 B3 C3 D3 E3')
+    await expectLane('Backlog', 'ABCDE')
+
+    await opener('C').focus()
+    await press('Alt+ArrowDown', 'Alt+ArrowDown')
+    await expectLane('Backlog', 'ABDEC')
+    await expect(opener('C')).toBeFocused()
+    await press('Alt+ArrowUp', 'Alt+ArrowUp')
+    await expectLane('Backlog', 'ABCDE')
+    await opener('A').focus()
+    await press('Alt+ArrowDown')
+    await expectLane('Backlog', 'BACDE')
+    await undo('Moved #1 in the backlog')
+    await expect.poll(places).toBe('A1 B3 C3 D3 E3')
+    await expectLane('Backlog', 'ABCDE')
+  })
+
   await test.step('dragging', async () => {
     await card(page, 'A').dragTo(region(page, 'Queued'))
     await expectLane('Queued', 'A')
