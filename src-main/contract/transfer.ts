@@ -40,5 +40,5 @@ export const transferCalls = {
     ticket,
   })<ImportReport>(),
   /** The text of a JSON file that imports back whole. */
-  'export.run': call('person', { project: projectRef.optional() })<string>(),
+  'export.run': call('person', { project: projectRef.optional(), ticket })<string>(),
 }

@@ -20,7 +20,8 @@ interface StagedFile {
 }
 
 /** Coppice's own copy, from which a workspace's is made and remade. */
-export const keptCopy = (home: Home, task: TaskRow, name = '') => join(home.attachments, task.uid, name)
+export const keptCopy = (home: Home, task: Pick<TaskRow, 'uid'>, name = '') =>
+  join(home.attachments, task.uid, name)
 
 /**
  * Copies the sources into the home before anything is saved, so that a missing file or a full disk

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { sql } from 'kysely'
-import { CoppiceError } from '../base/errors.ts'
+import { CoppiceError, hasCode } from '../base/errors.ts'
 import type { Home } from '../base/home.ts'
 import type { Project } from '../contract/projects.ts'
 import { db, idList } from '../store/queries.ts'
@@ -15,12 +15,34 @@ const MAX_ATTACHMENT_BYTES = 150 * 1024 * 1024
 const iso = (time: number) => new Date(time).toISOString()
 const isoOrNull = (time: number | null) => (time === null ? null : iso(time))
 
-/** Synchronous, so that it shows the home at one moment. */
-export function exportProjects(store: Store, home: Home, projects: Project[]): string {
+export async function exportProjects(
+  store: Store,
+  home: Home,
+  projects: Project[],
+  signal?: AbortSignal,
+): Promise<string> {
   refuseOversized(store, projects)
+  const file = describeProjects(store, home, projects)
+  // These are what takes long.
+  for (const task of file.projects.flatMap(({ tasks }) => tasks)) {
+    for (const attachment of task.attachments) {
+      attachment.base64 = await readFile(keptCopy(home, task, attachment.name), 'base64').catch(nullIfMissing)
+      signal?.throwIfAborted()
+    }
+  }
+  return `${JSON.stringify(file, null, 2)}\n`
+}
+
+function nullIfMissing(error: unknown): null {
+  if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null
+  throw error
+}
+
+/** All but the attachments' bytes. Synchronous, so that it shows the home at one moment. */
+function describeProjects(store: Store, home: Home, projects: Project[]): ExportFile {
   const everyTask = store.all(db.selectFrom('tasks').select(['id', 'uid']))
   const uids = new Map<number | null, string>(everyTask.map(({ id, uid }) => [id, uid]))
-  const file: ExportFile = {
+  return {
     format: 'coppice',
     version: EXPORT_VERSION,
     exportedAt: iso(Date.now()),
@@ -39,11 +61,10 @@ export function exportProjects(store: Store, home: Home, projects: Project[]): s
       ...store.one(
         db.selectFrom('projects').select(['instructions', 'context']).where('id', '=', project.id),
       ),
-      tasks: exportTasks(store, home, project.id, uids),
+      tasks: exportTasks(store, project.id, uids),
       ...exportRecords(store, project.id, uids),
     })),
   }
-  return `${JSON.stringify(file, null, 2)}\n`
 }
 
 function refuseOversized(store: Store, projects: Project[]): void {
@@ -65,7 +86,7 @@ function refuseOversized(store: Store, projects: Project[]): void {
 
 type Uids = Map<number | null, string>
 
-function exportTasks(store: Store, home: Home, projectId: number, uids: Uids): ExportedTask[] {
+function exportTasks(store: Store, projectId: number, uids: Uids): ExportedTask[] {
   const tasks = db.selectFrom('tasks').where('projectId', '=', projectId)
   const ids = tasks.select('id')
   const runFields = runFieldsOf(store, projectId, uids)
@@ -111,14 +132,11 @@ function exportTasks(store: Store, home: Home, projectId: number, uids: Uids): E
       label,
       createdAt: iso(createdAt),
     })),
-    attachments: (files.get(task.id) ?? []).map(({ name, removedAt }) => {
-      const path = keptCopy(home, task, name)
-      return {
-        name,
-        removedAt: isoOrNull(removedAt),
-        base64: existsSync(path) ? readFileSync(path, 'base64') : null,
-      }
-    }),
+    attachments: (files.get(task.id) ?? []).map(({ name, removedAt }) => ({
+      name,
+      removedAt: isoOrNull(removedAt),
+      base64: null,
+    })),
     agent: task.agent,
     mode: task.mode,
     model: task.model,

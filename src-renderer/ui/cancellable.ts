@@ -3,9 +3,9 @@ import { withProgress } from './long-work.tsx'
 import { attempt } from './toasts.tsx'
 
 /** For a call that takes a ticket, with which the core itself ends it. */
-export const cancellable = <T>(title: string, work: (ticket: string) => Promise<T>) =>
+export const cancellable = <T>(title: string, work: (ticket: string, signal: AbortSignal) => Promise<T>) =>
   withProgress(title, ({ signal }) => {
     const ticket = crypto.randomUUID()
     signal.addEventListener('abort', () => attempt(call('app.cancel', { ticket })))
-    return work(ticket)
+    return work(ticket, signal)
   })

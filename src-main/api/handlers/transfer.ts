@@ -65,7 +65,9 @@ export function transferHandlers({ store, host, home, statusFiles, cancellations
         })
       }),
 
-    'export.run': async ({ project }, caller) =>
-      exportProjects(store, home, await withFreshStatuses(await caller.projects(project))),
+    'export.run': ({ project, ticket }, caller) =>
+      cancellations.during(ticket, async (signal) =>
+        exportProjects(store, home, await withFreshStatuses(await caller.projects(project)), signal),
+      ),
   } satisfies Partial<Handlers>
 }

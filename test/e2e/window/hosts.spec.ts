@@ -1,9 +1,15 @@
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../../support/desktop/fixtures.ts'
+import { writeFiles } from '../../support/files.ts'
 import { startSshHost } from '../../support/sshd.ts'
 import { button, call, card, openTask, region, state } from './steps.ts'
 
-test('a host is added, checked and seeded, and runs a task', async ({ page, repository, sandbox }) => {
+test('a host is added, is checked and seeded after a Cancel of each, and runs a task', async ({
+  page,
+  repository,
+  sandbox,
+}) => {
   const big = await startSshHost(sandbox, 'big')
   big.trustHostKey(false)
   await call(page, 'projects.add', { path: repository.path })
@@ -22,8 +28,26 @@ test('a host is added, checked and seeded, and runs a task', async ({ page, repo
   await expect(findings).toContainText('its host key is not known yet')
 
   big.trustHostKey(true)
+  big.freeze()
+  await button(page, 'Check').click()
+  await button(region(page, 'Checking big'), 'Cancel').click()
+  await expect(region(page, 'Checking big')).toBeHidden()
+  await expect(panel.getByRole('alert')).toBeHidden()
+  big.restore()
   await button(page, 'Check').click()
   await expect(findings).toContainText(`${join(big.home, 'my code/shop')} is missing`)
+
+  writeFiles(big.home, {
+    '.config/git/config': '[core]\nhooksPath = ~/hooks\n',
+    'hooks/pre-receive': { script: '#!/bin/sh\ntouch ~/held; while [ -e ~/held ]; do sleep 0.05; done\n' },
+  })
+  await button(page, 'Seed the repository').click()
+  await expect.poll(() => existsSync(join(big.home, 'held'))).toBe(true)
+  await button(region(page, 'Seeding the repository on big'), 'Cancel').click()
+  await expect(button(page, 'Seed the repository')).toBeEnabled()
+  await expect(panel.getByRole('alert')).toBeHidden()
+  expect(existsSync(join(big.home, 'my code/shop/.git'))).toBe(false)
+  for (const name of ['hooks', 'held']) rmSync(join(big.home, name), { recursive: true })
   await button(page, 'Seed the repository').click()
   await expect(findings).toContainText('is a git repository')
 

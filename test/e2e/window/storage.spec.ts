@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect, test } from '../../support/desktop/fixtures.ts'
+import { holdGit } from './hold-git.ts'
 import { addProject, button, call, region, tab, toast } from './steps.ts'
 
 test('storage shows what protects each worktree, and cleans up only after a preview', async ({
@@ -75,4 +76,47 @@ test('storage shows what protects each worktree, and cleans up only after a prev
   await button(ofClean, 'Make a task').click()
   await expect(toast(page, 'Made task #3')).toBeVisible()
   expect(existsSync(join(clean.path, 'README.md'))).toBe(true)
+})
+
+test('a cancelled reap or audit finishes the worktree that it is at, and leaves the rest', async ({
+  launch,
+  repository,
+  sandbox,
+}) => {
+  const hold = holdGit(sandbox, '*worktree*unlock*')
+  const page = await (await launch()).page()
+  await addProject(page, repository.path)
+  const worktrees = []
+  for (const owner of ['first', 'second']) {
+    const worktree = await call(page, 'worktrees.create', { path: repository.path, owner })
+    // Retained for its file, and so left for a reap once that has gone.
+    writeFileSync(join(worktree.path, 'notes.txt'), '')
+    expect(await call(page, 'worktrees.finish', { worktree: worktree.id })).toMatchObject({
+      outcome: 'retained',
+    })
+    rmSync(join(worktree.path, 'notes.txt'))
+    worktrees.push(worktree)
+  }
+  await button(page, 'Storage').click()
+  await tab(page, 'Clean-up').click()
+
+  hold.begin()
+  await button(page, 'Reap').click()
+  await hold.reached()
+  // It waits for the worktree that the reap holds.
+  await button(page, 'Audit').click()
+  for (const work of ['Reaping worktrees', 'Auditing worktrees']) {
+    await button(region(page, work), 'Cancel').click()
+    await expect(button(region(page, work), 'Cancelling…')).toBeDisabled()
+  }
+  // Calls arrive in order, so the core has heard of both by now.
+  await call(page, 'app.status', {})
+  hold.release()
+  await expect(toast(page, 'Cancelled')).toHaveCount(2)
+  await expect(button(page, 'Audit')).toBeEnabled()
+
+  await button(page, 'Reap').click()
+  await expect(region(page, 'Reap').getByRole('listitem')).toHaveText([
+    new RegExp(`^Finished${basename(worktrees[1]!.path)}`),
+  ])
 })

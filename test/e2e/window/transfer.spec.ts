@@ -1,4 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { join } from 'node:path'
 import { dropFiles } from '../../support/desktop/drop-files.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
@@ -67,6 +69,21 @@ test('tasks are previewed and imported once, fill a long tree, and are exported'
   await app.electron.evaluate(({ dialog: native }, path) => {
     native.showSaveDialog = () => Promise.resolve({ canceled: false, filePath: path })
   }, filePath)
+  // A FIFO in an attachment's place holds the export until it is closed.
+  await call(page, 'tasks.update', { task: 1, attachments: [{ name: 'brief.txt', base64: btoa('Brief') }] })
+  const kept = join(sandbox.coppiceHome, globSync('**/brief.txt', { cwd: sandbox.coppiceHome })[0]!)
+  rmSync(kept)
+  execFileSync('mkfifo', [kept])
+  await choose('Export…')
+  const fifo = await open(kept, 'w')
+  await button(region(page, 'Exporting tasks'), 'Cancel').click()
+  await fifo.close()
+  await expect(region(page, 'Exporting tasks')).toBeHidden()
+  await expect(toast(page, 'Cancelled')).toBeVisible()
+  expect(existsSync(filePath)).toBe(false)
+  rmSync(kept)
+  writeFileSync(kept, 'Brief')
+
   await choose('Export…')
   await expect(toast(page, `Exported to ${filePath}`)).toBeVisible()
   expect(readFileSync(filePath, 'utf8')).toContain('Slow search')
