@@ -5,7 +5,7 @@ import { Button } from '../ui/button.tsx'
 import { copyText } from '../ui/desktop.ts'
 import { Elapsed } from '../ui/elapsed.tsx'
 import { ProgressMark } from '../ui/progress-mark.tsx'
-import { GuardMark, ShellMark, StateMark } from '../ui/task-marks.tsx'
+import { GuardMark, ShellMark, STATE_LOOKS, StateMark } from '../ui/task-marks.tsx'
 import { shortCommit } from '../ui/words.ts'
 import { AgentSwitcher } from './agent-switcher.tsx'
 import { WorkspaceButtons } from './workspace-buttons.tsx'
@@ -16,7 +16,10 @@ export function StatusBar({ task }: { task: Task }) {
   // After a turn the reason is the last message or the summary, which has its own place on the page.
   const repeatsMessage =
     (task.reasonCode === 'turn_finished' && task.lastMessage !== null) || task.reasonCode === 'ready'
-  const repeatsState = (task.reasonCode === 'archived' && !task.outcome) || task.reasonCode === 'trashed'
+  const repeatsState =
+    task.reason === STATE_LOOKS[task.state].name ||
+    (task.reasonCode === 'archived' && !task.outcome) ||
+    task.reasonCode === 'trashed'
   return (
     <div className="flex h-9 shrink-0 items-center gap-2.5 border-b pr-2 pl-4 text-sm text-faint">
       <output aria-label="State" className="flex">

@@ -1,22 +1,36 @@
 import { FitAddon } from '@xterm/addon-fit'
 import type { Terminal } from '@xterm/xterm'
 import { FONT_SIZES } from '../../src-main/contract/vocabulary.ts'
+import { isBlank } from './blank-hint.tsx'
 import { drawSession } from './draw-session.ts'
 import { onInput } from './terminal-keys.ts'
 
-interface Sizing {
+export type Blank = { ended: boolean } | undefined
+
+interface ConnectOptions {
   /** Leaves the program's terminal as it is, and shrinks the font until that fits the pane. */
   keepsSize: boolean
   fontSize: () => number
+  /** Told while nothing has been printed, and once more when something is. */
+  onBlank: (blank: Blank) => void
 }
 
 /** Streams a session into a terminal that is already on screen, and its keys back. */
-export function connect(terminal: Terminal, sessionId: number, { keepsSize, fontSize }: Sizing) {
+export function connect(
+  terminal: Terminal,
+  sessionId: number,
+  { keepsSize, fontSize, onBlank }: ConnectOptions,
+) {
   const fitAddon = new FitAddon()
   terminal.loadAddon(fitAddon)
   let state: 'opening' | 'live' | 'ended' = 'opening'
+  let hasPrinted = false
 
   const { send, close } = drawSession(terminal, sessionId, { screenFirst: true }, (drawn) => {
+    if (!hasPrinted) {
+      hasPrinted = !isBlank(terminal)
+      onBlank(hasPrinted ? undefined : { ended: drawn === 'ended' })
+    }
     if (drawn === 'ended') {
       state = 'ended'
       terminal.options.disableStdin = true

@@ -1,7 +1,7 @@
 import '@xterm/xterm/css/xterm.css'
 import { fontOptions, terminalColours } from './appearance.ts'
 import { cleanPastes, copySelection, paste } from './clipboard.ts'
-import { connect } from './connect.ts'
+import { connect, type Blank } from './connect.ts'
 import { createTerminal } from './draw-session.ts'
 import { zoom, type TerminalFont } from './font.ts'
 import { addLinks } from './links.ts'
@@ -16,6 +16,7 @@ interface TerminalOptions {
   scrollback: number
   keepsSize: boolean
   onFind: () => void
+  onBlank: (blank: Blank) => void
   onPointAtLink: (target: string | undefined) => void
 }
 
@@ -23,7 +24,7 @@ export type OpenTerminal = ReturnType<typeof openTerminal>
 
 /** Shows a session inside an element. React mounts and disposes it, and sees none of its traffic. */
 export function openTerminal(element: HTMLElement, options: TerminalOptions) {
-  const { sessionId, scrollback, keepsSize } = options
+  const { sessionId, scrollback, keepsSize, onBlank } = options
   let { font } = options
   const terminal = createTerminal({
     ...terminalColours(),
@@ -46,7 +47,7 @@ export function openTerminal(element: HTMLElement, options: TerminalOptions) {
   terminal.open(element)
   cleanPastes(terminal)
 
-  const { fit, close } = connect(terminal, sessionId, { keepsSize, fontSize: () => font.fontSize })
+  const { fit, close } = connect(terminal, sessionId, { keepsSize, onBlank, fontSize: () => font.fontSize })
   const paneSize = new ResizeObserver(fit)
   paneSize.observe(element)
   const listening = new AbortController()

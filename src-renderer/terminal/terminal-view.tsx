@@ -10,6 +10,8 @@ import { useFileDrop } from '../attachments/use-file-drop.ts'
 import { attachFiles } from '../attachments/attach.ts'
 import { useSettings } from '../data/queries.ts'
 import { useKeys } from '../ui/use-keys.ts'
+import { BlankHint } from './blank-hint.tsx'
+import type { Blank } from './connect.ts'
 import { FindBar } from './find-bar.tsx'
 import { useTerminalFont } from './font.ts'
 import { LINK_CLICK } from './links.ts'
@@ -46,6 +48,7 @@ export function TerminalView({
   const findField = useRef<HTMLInputElement>(null)
   const [searched, setSearched] = useState<Terminal>()
   const [link, setLink] = useState<string>()
+  const [blank, setBlank] = useState<Blank>()
   const { fontFamily, fontSize } = useTerminalFont()
   const { scrollback } = useSettings()
   const focus = () => view.current?.terminal.focus()
@@ -62,6 +65,7 @@ export function TerminalView({
       font: { fontFamily, fontSize },
       keepsSize,
       onFind: find,
+      onBlank: setBlank,
       onPointAtLink: setLink,
     }),
   )
@@ -76,6 +80,7 @@ export function TerminalView({
       isOwedFocus.current = parent.contains(document.activeElement)
       setSearched(undefined)
       setLink(undefined)
+      setBlank(undefined)
       dispose()
     }
   }, [sessionId, scrollback])
@@ -111,6 +116,7 @@ export function TerminalView({
             className="h-full overflow-hidden has-data-fixed-size:overflow-auto [&_.xterm-viewport]:hidden"
           />
         </ContextMenu.Trigger>
+        {blank && <BlankHint {...blank} />}
         {searched && (
           <FindBar
             ref={findField}

@@ -1,5 +1,6 @@
-import { memo, useEffect, useRef } from 'react'
+import { memo, useEffect, useRef, useState } from 'react'
 import { FOREGROUND } from '../terminal/appearance.ts'
+import { BlankHint, isBlank } from '../terminal/blank-hint.tsx'
 import { createTerminal, drawSession } from '../terminal/draw-session.ts'
 import { useTerminalFont } from '../terminal/font.ts'
 import { screenRows, type Row } from './screen-rows.ts'
@@ -20,7 +21,7 @@ function nodesOf(row: Row) {
 }
 
 /** xterm only reads the output here. Twenty of its own renderers, each with a style sheet, would stall the window. */
-function showGlances(element: HTMLElement, sessionId: number) {
+function showGlances(element: HTMLElement, sessionId: number, onBlank: (blank: boolean) => void) {
   const terminal = createTerminal({ scrollback: 0 })
   let frame = 0
   function paint() {
@@ -29,6 +30,7 @@ function showGlances(element: HTMLElement, sessionId: number) {
     const rows = document.createElement('div')
     rows.append(...screenRows(terminal).flatMap(nodesOf))
     element.replaceChildren(rows)
+    onBlank(isBlank(terminal))
   }
   const { close } = drawSession(terminal, sessionId, { glance: true }, () => {
     frame ||= requestAnimationFrame(paint)
@@ -44,6 +46,7 @@ function showGlances(element: HTMLElement, sessionId: number) {
 export const Glance = memo(function Glance({ sessionId }: { sessionId: number }) {
   const frame = useRef<HTMLDivElement>(null)
   const text = useRef<HTMLPreElement>(null)
+  const [blank, setBlank] = useState(false)
   const { fontFamily } = useTerminalFont()
 
   useEffect(() => {
@@ -52,7 +55,7 @@ export const Glance = memo(function Glance({ sessionId }: { sessionId: number })
     let stop: (() => void) | undefined
     const inView = new IntersectionObserver((entries) => {
       stop?.()
-      stop = entries.at(-1)?.isIntersecting ? showGlances(element, sessionId) : undefined
+      stop = entries.at(-1)?.isIntersecting ? showGlances(element, sessionId, setBlank) : undefined
     })
     inView.observe(frame.current)
     return () => {
@@ -62,7 +65,7 @@ export const Glance = memo(function Glance({ sessionId }: { sessionId: number })
   }, [sessionId])
 
   return (
-    <div aria-hidden className="min-h-0 flex-1 bg-terminal px-2.5 py-2">
+    <div aria-hidden className="relative min-h-0 flex-1 bg-terminal px-2.5 py-2">
       <div ref={frame} className="h-full contain-strict [container-type:size]">
         {/* As many whole rows as fit, counted from the last. */}
         <pre
@@ -71,6 +74,7 @@ export const Glance = memo(function Glance({ sessionId }: { sessionId: number })
           style={{ fontFamily, color: FOREGROUND }}
         />
       </div>
+      {blank && <BlankHint ended={false} />}
     </div>
   )
 })

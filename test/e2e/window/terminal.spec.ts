@@ -1,5 +1,6 @@
 import { byteLogger } from '../../support/desktop/byte-logger.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
+import { agentTerminal } from '../../support/desktop/screens.ts'
 import { addProject, button, call, openTask, region, state, tab, WAIT } from './steps.ts'
 
 test('keys reach the program, and copy and paste work', async ({ app, page, sandbox, repository }) => {
@@ -160,4 +161,18 @@ test('the shell runs in the worktree at the size of its pane, and outlives its t
   await button(page, 'New shell').click()
   await expect(shell).not.toContainText('kept 42')
   await expect(shell).toContainText('$')
+})
+
+test('a terminal with nothing on it says so, until something is printed', async ({ page, repository }) => {
+  const project = await addProject(page, repository.path)
+  await project.script('Mute', 'true')
+  await project.script('Slow', `stty -echo; ${WAIT}; echo Awake; ${WAIT}`)
+  await openTask(page, 'Slow')
+  await expect(agentTerminal(page).getByText('No output yet')).toBeVisible()
+  await agentTerminal(page).click()
+  await page.keyboard.press('Enter')
+  await expect(agentTerminal(page)).toContainText('Awake')
+  await expect(agentTerminal(page)).not.toContainText('No output')
+  await openTask(page, 'Mute')
+  await expect(agentTerminal(page).getByText('No output', { exact: true })).toBeVisible()
 })

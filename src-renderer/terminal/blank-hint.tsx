@@ -1,0 +1,19 @@
+import type { Terminal } from '@xterm/xterm'
+import { FOREGROUND } from './appearance.ts'
+
+export function isBlank({ buffer: { active }, rows }: Terminal) {
+  // Even empty lines are output, and a flood of them must not be searched again and again.
+  if (active.length > rows) return false
+  for (let row = 0; row < rows; row++) if (active.getLine(row)?.translateToString().trim()) return false
+  return true
+}
+
+/** Lies over a terminal with nothing on it, which would look like one that has failed to load. */
+export const BlankHint = ({ ended }: { ended: boolean }) => (
+  <p
+    className="pointer-events-none absolute inset-0 grid animate-appear-late place-items-center text-sm"
+    style={{ color: `color-mix(in srgb, ${FOREGROUND} 65%, var(--color-terminal))` }}
+  >
+    {ended ? 'No output' : 'No output yet'}
+  </p>
+)
