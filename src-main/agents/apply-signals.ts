@@ -1,4 +1,4 @@
-import { excerpt } from '../base/text.ts'
+import { excerpt, opening } from '../base/text.ts'
 import { record } from '../journal/journal.ts'
 import { db } from '../store/queries.ts'
 import type { Store } from '../store/store.ts'
@@ -30,7 +30,8 @@ export function applySignals(store: Store, session: Session, taskId: number, sig
         { kind: 'agent', sessionId: session.id, at: signal.at },
         taskId,
         kind,
-        excerpt(text, MAX_JOURNAL_CHARS),
+        // A turn's last message is Markdown.
+        (kind === 'finished' ? opening : excerpt)(text, MAX_JOURNAL_CHARS),
       )
 
     if (signal.type === 'joined') joinConversation(store, session, signal.conversation)

@@ -7,8 +7,11 @@ export function excerpt(text: string, maxChars: number): string {
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim(),
   )
-  return chars.length <= maxChars ? chars.join('') : `${chars.slice(0, maxChars - 1).join('')}…`
+  return cut(chars, maxChars)
 }
+
+const cut = (chars: string[], maxChars: number) =>
+  chars.length <= maxChars ? chars.join('') : `${chars.slice(0, maxChars - 1).join('')}…`
 
 /** Drops the control characters with which text could drive a terminal. Tabs and newlines stay. */
 export const withoutControls = (text: string) => text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '')
@@ -49,9 +52,30 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The start of a text, with its lines and their indents, on which Markdown depends. */
+export function opening(text: string, maxChars: number): string {
+  const chars = Array.from(
+    text
+      .trim()
+      .slice(0, maxChars * 8)
+      .replace(/\r\n?/g, '\n')
+      .replace(/(?![\t\n])\p{Cc}/gu, ' '),
+  )
+  return cut(chars, maxChars)
+}
+
 /** Drops the marks that only clutter Markdown once it is on one line: fences, headings, bold and code. */
 export const withoutMarkdown = (text: string) =>
   text
     .replace(/^ {0,3}(```.*|#{1,6} +)/gm, '')
     .replace(/^ *[-*] +/gm, '• ')
     .replace(/\*\*([^*\n]+)\*\*|`([^`\n]+)`/g, '$1$2')
+
+/** A short Markdown text as it reads on one line: a heading leads in, a link is its label, and a table has no rule. */
+export const asRunningText = (markdown: string) =>
+  withoutMarkdown(
+    markdown
+      .replace(/^( {0,3}#{1,6} .*[\p{L}\p{N}])$/gmu, '$1:')
+      .replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, '$1')
+      .replace(/^\|[ |:-]+$/gm, ''),
+  )

@@ -1,5 +1,5 @@
 import { CoppiceError, describeError } from '../base/errors.ts'
-import { excerpt, withoutMarkdown } from '../base/text.ts'
+import { asRunningText, excerpt } from '../base/text.ts'
 import type { Changes } from '../contract/review.ts'
 import type { Checkpoint } from '../contract/snapshots.ts'
 import { listChangedFiles } from '../git/diff.ts'
@@ -72,7 +72,7 @@ export function checkpointEachTurn(
       listSnapshots(store, workspaceId).some(({ journalId }) => journalId === ending.id)
     )
       return
-    const text = ending.kind === 'failed' ? `Failed: ${ending.text}` : withoutMarkdown(ending.text)
+    const text = ending.kind === 'failed' ? `Failed: ${ending.text}` : asRunningText(ending.text)
     const request = { kind: 'turn', journalId: ending.id, summary: excerpt(text, MAX_SUMMARY_CHARS) } as const
     takeCheckpoint(store, snapshots, taskId, request).catch(onFailure)
   }

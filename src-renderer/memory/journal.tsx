@@ -20,6 +20,9 @@ const ACTORS = {
   app: { name: 'Coppice', Icon: Sprout },
 }
 
+/** The other lines quote titles and paths, which must read exactly. */
+const PROSE_KINDS = ['note', 'finished', 'ready']
+
 /** By the entry's id. */
 const corrections = createDraftStore<number, string>('journal-corrections', ownedBy('entry'))
 
@@ -66,8 +69,7 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
   const { id, text, taskId, decisionId } = entry
   const Icon = decisionId === null ? ACTORS[entry.actor].Icon : Gavel
   const draft = useKeyedStore(corrections, id)
-  // The other lines quote titles and paths, which must read exactly.
-  const isProse = entry.kind === 'note' || decisionId !== null
+  const isProse = PROSE_KINDS.includes(entry.kind) || decisionId !== null
   return (
     <li className="group relative flex gap-3 pb-3.5">
       <span className="absolute top-6 bottom-0 left-3 border-l group-last:hidden" />
@@ -78,7 +80,9 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
         {draft === undefined ? (
           <>
             {isProse ? (
-              <Markdown text={text} />
+              <div className="[&_:is(h2,h3)]:text-base [&:has(.markdown>:not(p))]:pb-1">
+                <Markdown text={text} />
+              </div>
             ) : (
               <p className="wrap-anywhere whitespace-pre-wrap text-muted select-text">{text}</p>
             )}

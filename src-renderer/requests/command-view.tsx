@@ -16,7 +16,7 @@ export function CommandView({ command, cwd, why, segments, warning, workspace }:
   const saysMore = segments.length > 1 || segments.some(({ risk }) => risk !== 'none')
   return (
     <div className="flex flex-col gap-2.5">
-      {warning && <Notice tone="attention" message={warning} />}
+      {warning && <Notice tone="attention" message={revealHidden(warning)} />}
       <pre aria-label="Command" className="code-block break-all">
         {revealHidden(command)}
       </pre>
@@ -42,7 +42,7 @@ export function CommandView({ command, cwd, why, segments, warning, workspace }:
         {why && (
           <>
             <dt className="text-faint">Agent’s reason</dt>
-            <dd>{why}</dd>
+            <dd>{revealHidden(why)}</dd>
           </>
         )}
         {cwd && cwd !== workspace && (

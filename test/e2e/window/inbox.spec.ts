@@ -16,12 +16,11 @@ test('an edit is allowed, a command denied and a finished turn answered, all by 
   repository,
   model,
 }) => {
-  const command = 'ls && rm -rf notes.txt'
   model.script('Take notes', [
     claudeTools.write('notes.txt', 'first\n-- <b>second</b>\n'),
-    claudeTools.write('notes.txt', 'first\nthird\n'),
-    claudeTools.bash(command, 'Tidy up'),
-    say('The notes **stay**.'),
+    claudeTools.write('notes.txt', 'first\nthi\u200Brd\n'),
+    claudeTools.bash('ls a\u202Eb && rm -rf notes.txt', 'Tidy\u202E up'),
+    say('## Result\n\nThe notes **stay**.\n\n- See [the brief](https://example.com)'),
   ])
   model.script('Anything to add?', [httpError(429, 'The model is on strike.')])
   model.script('Ask it nicely', [say('Nothing to add.')])
@@ -44,14 +43,15 @@ test('an edit is allowed, a command denied and a finished turn answered, all by 
     'notes.txt',
     'first',
     '−-- <b>second</b>',
-    '+third',
+    '+thi⟨U+200B⟩rd',
   ])
   await expect(button(request, 'Allow for the session')).toBeEnabled()
   await page.keyboard.press('a')
 
-  await expect(request.getByLabel('Command', { exact: true })).toHaveText(command)
+  await expect(request.getByLabel('Command', { exact: true })).toHaveText('ls a⟨U+202E⟩b && rm -rf notes.txt')
+  await expect(request).toContainText('Tidy⟨U+202E⟩ up')
   await expect(items(page, 'Parts of the command')).toHaveText([
-    'Not flaggedls',
+    'Not flaggedls a⟨U+202E⟩b',
     'Destructiverm -rf notes.txt',
   ])
   await expect(button(request, 'Deny…')).toBeEnabled()
@@ -62,7 +62,7 @@ test('an edit is allowed, a command denied and a finished turn answered, all by 
   await expect(region(page, 'Last message').getByRole('strong')).toHaveText('stay')
   expect(model.requests.at(-1)?.toolResults.at(-1)).toContain('Notes are sacred')
   const { workspace } = await call(page, 'tasks.get', { task: task.id })
-  expect(readFileSync(join(workspace!.path, 'notes.txt'), 'utf8')).toBe('first\nthird\n')
+  expect(readFileSync(join(workspace!.path, 'notes.txt'), 'utf8')).toBe('first\nthi\u200Brd\n')
 
   await page.keyboard.press('r')
   await page.keyboard.type('Anything to add?')
@@ -75,6 +75,19 @@ test('an edit is allowed, a command denied and a finished turn answered, all by 
   await page.keyboard.press('Enter')
   await expect(region(page, 'Last message')).toHaveText('Nothing to add.')
   await expect(pageTitle(page)).toHaveText('Inbox')
+
+  await test.step('the message is Markdown in the journal, and running text in the timeline', async () => {
+    await openTask(page, 'Take notes')
+    await tab(page, 'Activity').click()
+    const entry = items(page, 'Activity').filter({
+      has: page.getByRole('heading', { name: 'Result', exact: true }),
+    })
+    await expect(entry.getByRole('listitem')).toHaveText('See the brief')
+    await tab(page, 'Timeline').click()
+    await expect(page.getByRole('listitem', { name: 'Turn 1' })).toContainText(
+      'Result: The notes stay. • See the brief',
+    )
+  })
 })
 
 test('questions are answered in the inbox, and a request answered in the terminal disappears', async ({
