@@ -4,7 +4,6 @@ import { DropHint } from '../attachments/drop-hint.tsx'
 import { useFileDrop } from '../attachments/use-file-drop.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, DialogBody, DialogFooter } from '../ui/dialog.tsx'
-import { isKey, isSubmit } from '../ui/keys.ts'
 import { TaskFields, type TaskFieldsProps } from './task-fields.tsx'
 
 interface TaskDialogProps extends TaskFieldsProps {
@@ -41,12 +40,8 @@ export function TaskDialog({
       title={title}
       onClose={onClose}
       initialFocus={titleRef}
-      onKeyDown={(event) => {
-        const save = isSubmit(event) ? onSubmit : isKey('createOnly', event) && onCreateOnly
-        if (!save) return
-        event.preventDefault()
-        save()
-      }}
+      onSubmit={onSubmit}
+      onCreateOnly={onCreateOnly}
       {...drop.handlers}
     >
       <DialogBody>

@@ -2,19 +2,24 @@ import { Dialog as Base } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
 import { useState, type ComponentProps, type ReactNode } from 'react'
 import { cx } from './class-names.ts'
-import { isSubmit } from './keys.ts'
+import { isKey, isSubmit } from './keys.ts'
 
-interface DialogProps extends Omit<ComponentProps<typeof Base.Popup>, 'className' | 'children' | 'onSubmit'> {
+interface DialogProps extends Omit<
+  ComponentProps<typeof Base.Popup>,
+  'className' | 'children' | 'onSubmit' | 'onKeyDown'
+> {
   title: string
   onClose: () => void
   /** What the submit keys do. */
   onSubmit?: () => void
+  /** What the keys for saving without starting do. */
+  onCreateOnly?: () => void
   wide?: boolean
   children: ReactNode
 }
 
 /** Open for as long as it is mounted. */
-export function Dialog({ title, onClose, onSubmit, wide, children, ...popup }: DialogProps) {
+export function Dialog({ title, onClose, onSubmit, onCreateOnly, wide, children, ...popup }: DialogProps) {
   // With nothing to return to, Base UI would focus whatever opened an earlier dialog, on another screen.
   const [hasOpener] = useState(document.activeElement !== document.body)
   return (
@@ -28,9 +33,10 @@ export function Dialog({ title, onClose, onSubmit, wide, children, ...popup }: D
             wide ? 'w-170' : 'w-130',
           )}
           onKeyDown={(event) => {
-            if (!onSubmit || !isSubmit(event)) return
+            const run = isSubmit(event) ? onSubmit : isKey('createOnly', event) && onCreateOnly
+            if (!run) return
             event.preventDefault()
-            onSubmit()
+            run()
           }}
           finalFocus={hasOpener}
           {...popup}
@@ -62,8 +68,14 @@ export const DialogForm = ({ onSubmit, children }: { onSubmit: () => void; child
   </form>
 )
 
-export const DialogBody = ({ children }: { children: ReactNode }) => (
-  <div className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-0.5 pb-5 *:shrink-0">{children}</div>
+/** One that holds no field or button needs a `tabIndex`, so that the arrow keys can scroll it. */
+export const DialogBody = ({ tabIndex, children }: { tabIndex?: 0; children: ReactNode }) => (
+  <div
+    tabIndex={tabIndex}
+    className="flex min-h-0 flex-col gap-3.5 overflow-y-auto px-5 pt-0.5 pb-5 -outline-offset-2 *:shrink-0 focus-visible:rounded-b-xl"
+  >
+    {children}
+  </div>
 )
 
 export const DialogFooter = ({ children }: { children: ReactNode }) => (

@@ -10,7 +10,7 @@ import { RequestPanel } from '../requests/request-panel.tsx'
 import { useRequests } from '../requests/use-requests.ts'
 import { CheckMark } from '../review/marks.tsx'
 import { busyTasks, startTask } from '../task/commands.ts'
-import { isOpen } from '../task/next-steps.ts'
+import { canRetry, isOpen } from '../task/next-steps.ts'
 import { Panes } from '../task/panes.tsx'
 import { ReplyBox } from '../task/reply-box.tsx'
 import { hasOwnNotice, TaskNotices } from '../task/task-notices.tsx'
@@ -36,8 +36,9 @@ function Details({ run, step, task }: StepProps & { task: Task }) {
   const converses = useAgent(task.agent)?.converses
   const { request, others = 0 } = useRequests(task.id).data ?? {}
   const atGate = task.reasonCode === 'gate'
-  const canRetry = ['failed', 'interrupted'].includes(task.state) && task.reasonCode !== 'landing_failed'
-  const takesReplies = converses && task.agentSession && (atGate || canRetry || task.state === 'review')
+  const awaitsPerson =
+    atGate || canRetry(task) || task.reasonCode === 'check_failed' || task.state === 'review'
+  const takesReplies = converses && task.agentSession && awaitsPerson
   const isBare = !step.result && artifactsOf(run, task.id).length === 0
   const isTold = PLAIN_REASONS.includes(task.reasonCode) || hasOwnNotice(task) || request?.answerable
 
@@ -79,7 +80,7 @@ function Details({ run, step, task }: StepProps & { task: Task }) {
       {isOpen(task) && (
         <div className="flex shrink-0 flex-col gap-2.5 border-t p-2.5 empty:hidden">
           {atGate && <GateBar key={task.since} run={run} step={step} />}
-          {canRetry && (
+          {canRetry(task) && (
             <Button
               variant="primary"
               icon={RotateCw}

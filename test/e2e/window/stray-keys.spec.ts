@@ -1,7 +1,9 @@
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { agentTerminal, pageTitle } from '../../support/desktop/screens.ts'
-import { highlighted, seek } from './palette.ts'
-import { addProject, button, call, card, openTask, region, toast, WAIT } from './steps.ts'
+import { installForge } from '../../support/forge.ts'
+import { holdGit } from './hold-git.ts'
+import { highlighted, runCommand, seek } from './palette.ts'
+import { addProject, button, call, card, openTask, region, state, toast, WAIT } from './steps.ts'
 
 test('a word typed in the wrong place, or a key held down, does not work through the cards', async ({
   page,
@@ -78,4 +80,25 @@ test('the keyboard stays where it is when a new session begins, and the palette 
   await button(page, 'More actions').focus()
   await runAgain(3)
   await expect(button(page, 'More actions')).toBeFocused()
+})
+
+test('no key acts behind a dialog that is still loading', async ({ launch, sandbox, repository }) => {
+  const hold = holdGit(sandbox, '*')
+  installForge(sandbox, repository)
+  const page = await (await launch()).page()
+  await (await addProject(page, repository.path)).script('Tea', 'echo tea > tea')
+  await openTask(page, 'Tea')
+  await expect(state(page)).toHaveText('Review')
+
+  hold.begin()
+  await runCommand(page, 'Open a pull request')
+  const dialog = page.getByRole('dialog')
+  await expect(dialog.getByRole('status', { name: 'Loading' })).toBeVisible()
+  for (const key of ['n', 'e', 'i', 'b', 'Control+k', 'Control+Enter']) await page.keyboard.press(key)
+  await expect(dialog.getByRole('status', { name: 'Loading' })).toBeVisible()
+  hold.release()
+  await expect(dialog.getByLabel('Title')).toHaveValue('Tea')
+  await page.keyboard.press('Escape')
+  await expect(dialog).toHaveCount(0)
+  await expect(pageTitle(page)).toHaveText('Tea')
 })
