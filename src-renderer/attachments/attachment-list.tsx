@@ -73,7 +73,7 @@ function PreviewDialog({ item, onClose }: { item: Item; onClose: () => void }) {
   const query = useQuery({ queryKey: ['preview', useId()], queryFn: item.preview, gcTime: 0 })
   return (
     <Dialog wide title={item.name} onClose={onClose}>
-      <DialogBody>
+      <DialogBody tabIndex={0}>
         <Loaded query={query} what="this file">
           {(preview) => <Preview preview={preview} name={item.name} />}
         </Loaded>

@@ -6,9 +6,22 @@ import { accessibilityFaults, OPEN_DIALOG } from '../../support/desktop/accessib
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { agentTerminal, pageTitle } from '../../support/desktop/screens.ts'
 import { installForge } from '../../support/forge.ts'
+import { callTool } from '../../support/model/replies.ts'
 import { startDestination } from '../../support/moves.ts'
 import { highlighted, runCommand, seek } from './palette.ts'
-import { addProject, ask, button, call, card, region, state, tab, toast, WAIT } from './steps.ts'
+import {
+  addProject,
+  ask,
+  breakTaskForm,
+  button,
+  call,
+  card,
+  region,
+  state,
+  tab,
+  toast,
+  WAIT,
+} from './steps.ts'
 
 const CART = `// Prices are in cents.\n${'\n'.repeat(12)}export const total = (prices: number[]) => prices.length * 2 // each\n`
 const WORKFLOW = {
@@ -23,6 +36,15 @@ const WORKFLOW = {
     { name: 'Build', deps: ['Plan'], agent: 'shell', prompt: 'true' },
   ],
 }
+const QUESTIONS = [
+  ['Red', 'Green'],
+  ['Door', 'Roof'],
+].map((labels, index) => ({
+  question: `${labels.join(' or ')}?`,
+  header: 'Choice',
+  multiSelect: index > 0,
+  options: labels.map((label) => ({ label, description: `Go with ${label}.` })),
+}))
 
 test('every screen and dialog passes axe in light and dark, shows the focus and holds still', async ({
   launch,
@@ -60,6 +82,7 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
   })
   installForge(sandbox, repository)
   model.script('Tidy up', [claudeTools.bash('ls && rm -rf notes.txt', 'Remove the notes')])
+  model.script('Paint the shed', [callTool('AskUserQuestion', { questions: QUESTIONS })])
   const project = await addProject(page, repository.path)
   await call(page, 'settings.update', { maxRunning: 10 })
   const priced = await project.script('Price the cart', `sed -i 's/2/"3"/' cart.ts; echo tea > menu.txt`)
@@ -74,7 +97,10 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     addTags: ['launch'],
     parent: priced.id,
     addBlockers: [3],
-    attachments: [{ path: join(repository.path, 'cart.ts') }],
+    attachments: [
+      { path: join(repository.path, 'cart.ts') },
+      { name: 'long.txt', base64: btoa('It scrolls.\n'.repeat(80)) },
+    ],
   })
   await call(page, 'tasks.create', { project: project.id, title: 'Tidy up', start: true })
   await project.script('Add a basket', '', { workflow: 'ours' })
@@ -122,10 +148,20 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     await inspect('A failure', button(page, 'Retry'))
     await row('Add a basket').click()
     await inspect('A gate', button(page, 'Approve'))
+    await call(page, 'tasks.create', { project: project.id, title: 'Paint the shed', start: true })
+    await row('Paint the shed').click()
+    await page.getByRole('radio', { name: 'Green' }).check()
+    await page.getByRole('checkbox', { name: 'Roof' }).check()
+    await inspect('Questions', region(page, 'Request'))
   })
 
   await test.step('a task', async () => {
     await visit('Plan the launch', page.getByRole('heading', { name: 'Goal' }))
+    await inspectDialog(
+      'An attachment',
+      button(page, 'Preview long.txt').click(),
+      dialog.getByText('It scrolls.'),
+    )
     await runCommand(page, 'Ask away')
     await agentTerminal(page).getByRole('textbox').press('Control+Shift+F')
     await inspect('A terminal', page.getByLabel('Find in the terminal'))
@@ -167,6 +203,11 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     await inspectDialog('Add a host', button(page, 'Add a host').click())
     await call(page, 'hosts.add', box.record(project.id))
     await inspect('A host', page.getByRole('main').getByText('box', { exact: true }))
+    box.freeze()
+    await button(page, 'Check').click()
+    await inspect('Long work', region(page, 'Checking box'))
+    box.restore()
+    await expect(region(page, 'Checking box')).toBeHidden()
     await runCommand(page, 'Keep working')
     await inspectDialog('Move', runCommand(page, 'Move to another machine'))
     await visit('shop: settings', pageTitle(page))
@@ -184,6 +225,12 @@ test('every screen and dialog passes axe in light and dark, shows the focus and 
     await inspectDialog('Add a provider', button(page, 'Add a provider').click())
     await runCommand(page, 'Agent settings')
     await inspectDialog('Add a custom agent', button(page, 'Add a custom agent').click())
+  })
+
+  await test.step('a view that failed', async () => {
+    await runCommand(page, 'New task')
+    await breakTaskForm(page)
+    await inspect('A fault', button(page, 'Back to the board'))
   })
 
   expect(faults).toEqual([])

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { shellQuote } from '../../../src-main/base/text.ts'
+import { accessibilityFaults } from '../../support/desktop/accessibility.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { writeFiles } from '../../support/files.ts'
 import { addOrigin } from '../../support/forge.ts'
@@ -172,6 +173,8 @@ test('work on many names each failure, flags what has not landed, can be cancell
     await call(page, 'projects.update', { project: project.id, verify: hold })
     await landAll()
     await expect.poll(() => existsSync(reached)).toBe(true)
+    await expect(region(page, 'Landing 2 tasks').getByRole('progressbar')).toBeVisible()
+    expect(await accessibilityFaults(page)).toEqual([])
     await button(region(page, 'Landing 2 tasks'), 'Cancel').click()
     await expect(toast(page, 'Cancelled, with 2 tasks to go.')).toBeVisible()
     expect(repository.git('ls-files')).not.toMatch(/tea|cake/)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { dropFiles } from '../../support/desktop/drop-files.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { writeFiles } from '../../support/files.ts'
-import { addProject, button, call, card, openTask, tab } from './steps.ts'
+import { addProject, breakTaskForm, button, call, card, openTask, tab } from './steps.ts'
 
 /** Runs in the page. */
 const storedDrafts = () =>
@@ -103,15 +103,7 @@ test('a draft goes with its task, and never passes to one that is given its numb
 test('a fault in the page shows a way back, and is in the diagnostics', async ({ app, page, repository }) => {
   await (await addProject(page, repository.path)).script('Chore', 'true', { start: false })
   await button(page, 'New task').click()
-  // Stands in for a bug in the form, which trims its title as it draws.
-  await page.evaluate(() => {
-    const trim = Reflect.get(String.prototype, 'trim')
-    Reflect.set(String.prototype, 'trim', function (this: string) {
-      if (`${this}` === 'Boom') throw new Error('A planted fault')
-      return trim.call(this)
-    })
-  })
-  await page.getByRole('textbox', { name: 'Title', exact: true }).fill('Boom')
+  await breakTaskForm(page)
   await expect(page.getByRole('alert')).toContainText('A planted fault')
   await button(page, 'Copy diagnostics').click()
   await expect(button(page, 'Copied')).toBeVisible()

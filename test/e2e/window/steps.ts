@@ -53,3 +53,15 @@ export async function chooseAction(page: Page, name: string) {
 
 /** The toast that says this. */
 export const toast = (page: Page, title: string) => page.getByRole('dialog', { name: title, exact: true })
+
+/** Stands in for a bug in the open form, which trims its title as it draws. */
+export async function breakTaskForm(page: Page) {
+  await page.evaluate(() => {
+    const trim = Reflect.get(String.prototype, 'trim')
+    Reflect.set(String.prototype, 'trim', function (this: string) {
+      if (`${this}` === 'Boom') throw new Error('A planted fault')
+      return trim.call(this)
+    })
+  })
+  await page.getByRole('textbox', { name: 'Title', exact: true }).fill('Boom')
+}
