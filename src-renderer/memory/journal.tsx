@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Bot, Gavel, Sprout, User } from 'lucide-react'
 import type { JournalEntry } from '../../src-main/contract/tasks.ts'
 import { call, failureOf } from '../data/call.ts'
-import { createDraftStore } from '../data/draft-store.ts'
+import { createDraftStore, ownedBy } from '../data/draft-store.ts'
 import { useKeyedStore } from '../data/store.ts'
 import { Button } from '../ui/button.tsx'
 import { TextArea } from '../ui/controls.tsx'
@@ -20,9 +20,18 @@ const ACTORS = {
   app: { name: 'Coppice', Icon: Sprout },
 }
 
+/** The other lines quote titles and paths, which must read exactly. */
+const PROSE_KINDS = ['note', 'finished', 'ready']
+
 /** By the entry's id. */
-const corrections = createDraftStore<number, string>('journal-corrections')
-const noteDrafts = createDraftStore<string, string>('journal-notes')
+const corrections = createDraftStore<number, string>('journal-corrections', ownedBy('entry'))
+
+type About = { task: number } | { project: number }
+
+const noteDrafts = createDraftStore<string, string>('journal-notes', (key) => {
+  const about = JSON.parse(key) as About
+  return 'task' in about ? { kind: 'task', id: about.task } : { kind: 'project', id: about.project }
+})
 
 export const Author = ({ entry: { actor, agent } }: { entry: JournalEntry }) =>
   actor === 'agent' && agent ? <AgentName id={agent} /> : ACTORS[actor].name
@@ -60,8 +69,7 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
   const { id, text, taskId, decisionId } = entry
   const Icon = decisionId === null ? ACTORS[entry.actor].Icon : Gavel
   const draft = useKeyedStore(corrections, id)
-  // The other lines quote titles and paths, which must read exactly.
-  const isProse = entry.kind === 'note' || decisionId !== null
+  const isProse = PROSE_KINDS.includes(entry.kind) || decisionId !== null
   return (
     <li className="group relative flex gap-3 pb-3.5">
       <span className="absolute top-6 bottom-0 left-3 border-l group-last:hidden" />
@@ -72,7 +80,9 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
         {draft === undefined ? (
           <>
             {isProse ? (
-              <Markdown text={text} />
+              <div className="[&_:is(h2,h3)]:text-base [&:has(.markdown>:not(p))]:pb-1">
+                <Markdown text={text} />
+              </div>
             ) : (
               <p className="wrap-anywhere whitespace-pre-wrap text-muted select-text">{text}</p>
             )}
@@ -101,7 +111,7 @@ export const JournalList = ({ entries, showTasks }: { entries: JournalEntry[]; s
   </ol>
 )
 
-export function NoteBox({ about }: { about: { task: number } | { project: number } }) {
+export function NoteBox({ about }: { about: About }) {
   const key = JSON.stringify(about)
   const text = useKeyedStore(noteDrafts, key) ?? ''
   const add = useMutation({
