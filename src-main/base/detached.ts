@@ -1,33 +1,41 @@
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
+import { spawn, type ChildProcess, type SpawnOptions, type StdioOptions } from 'node:child_process'
 import { closeSync, mkdirSync, openSync, readdirSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { dirname } from 'node:path'
 
 /**
- * Starts a process that outlives this one, with its output appended to a file.
+ * Starts a process in a session of its own, with no descriptors but those in `stdio`.
  *
- * Chromium leaves many descriptors inheritable, sockets among them, and a survivor would hold them
- * after the app has died. Each is replaced by /dev/null in the child.
+ * Chromium leaves many descriptors inheritable, sockets among them, and a lasting child would keep each open after
+ * its owner has closed it or died. Each is replaced by /dev/null in the child.
  */
+export function spawnApart(
+  file: string,
+  args: readonly string[],
+  options: Omit<SpawnOptions, 'detached' | 'stdio'> & { stdio: Extract<StdioOptions, unknown[]> },
+): ChildProcess {
+  const nothing = openSync(devNull, 'r')
+  try {
+    const length = Math.max(0, highestDescriptor() + 1 - options.stdio.length)
+    const stdio = [...options.stdio, ...Array.from({ length }, () => nothing)]
+    return spawn(file, args, { ...options, detached: true, stdio })
+  } finally {
+    closeSync(nothing)
+  }
+}
+
+/** Starts a process that outlives this one, with its output appended to a file. */
 export function spawnDetached(
   file: string,
   args: readonly string[],
-  options: Pick<SpawnOptions, 'cwd' | 'env'> & { outputFile: string },
+  { cwd, env, outputFile }: Pick<SpawnOptions, 'cwd' | 'env'> & { outputFile: string },
 ): ChildProcess {
-  mkdirSync(dirname(options.outputFile), { recursive: true })
-  const output = openSync(options.outputFile, 'a', 0o600)
-  const nothing = openSync(devNull, 'r')
+  mkdirSync(dirname(outputFile), { recursive: true })
+  const output = openSync(outputFile, 'a', 0o600)
   try {
-    const covered = Array.from({ length: Math.max(0, highestDescriptor() - 2) }, () => nothing)
-    return spawn(file, args, {
-      cwd: options.cwd,
-      env: options.env,
-      detached: true,
-      stdio: ['ignore', output, output, ...covered],
-    })
+    return spawnApart(file, args, { cwd, env, stdio: ['ignore', output, output] })
   } finally {
     closeSync(output)
-    closeSync(nothing)
   }
 }
 

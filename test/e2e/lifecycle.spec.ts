@@ -11,6 +11,7 @@ import { startDesktopSession } from '../support/desktop/session.ts'
 import { answerDialog } from '../support/desktop/system-dialog.ts'
 import { writeFiles } from '../support/files.ts'
 import { processesOf } from '../support/own-processes.ts'
+import { descriptorsOf } from '../support/process-facts.ts'
 import { waitFor } from '../support/processes.ts'
 import { createRepository } from '../support/repositories.ts'
 import { createSandbox } from '../support/sandbox.ts'
@@ -155,13 +156,19 @@ test('a page that cannot be loaded says so, and can be tried again', async ({ ap
   await expect(pageTitle(page)).toHaveText('Welcome to Coppice')
 })
 
-test('the command runner ends with an app that is killed', async ({ app, page, sandbox }) => {
+test('the command runner holds none of the app’s sockets, and ends with it', async ({
+  app,
+  page,
+  sandbox,
+}) => {
   await sandbox.json(['project', 'add', createRepository(sandbox).path])
   await expect(pageTitle(page)).toBeVisible()
   const { pid } = (await coreStatus(sandbox))!
   const runner = await waitFor('the runner', async () =>
     (await processesOf(sandbox, [pid])).find(({ command }) => command.endsWith('command-runner.js')),
   )
+  const sockets = descriptorsOf(pid).filter((path) => path.startsWith('socket:'))
+  expect(descriptorsOf(runner.pid).filter((path) => sockets.includes(path))).toEqual([])
   await app.kill('SIGKILL')
   await expect.poll(() => describeProcess(runner.pid)).toBeNull()
 })

@@ -1,5 +1,6 @@
-import { spawn, type ChildProcess } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { join } from 'node:path'
+import { spawnApart } from '../../base/detached.ts'
 import { CoppiceError } from '../../base/errors.ts'
 import type { Install } from '../../base/install.ts'
 import type { Log } from '../../base/log.ts'
@@ -32,13 +33,11 @@ export function createRunner({ runtime, programs }: Install, log: Log) {
 
   async function keep(): Promise<void> {
     mayStart = false
-    runner = spawn(runtime, [join(programs, 'command-runner.js')], {
+    runner = spawnApart(runtime, [join(programs, 'command-runner.js')], {
       cwd: '/',
-      // A process group of its own, by which its commands can be found after it has died.
-      detached: true,
       // Each command brings its own.
       env: { ELECTRON_RUN_AS_NODE: '1' },
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
     })
     await exitCodeOf(runner.on('message', hear))
@@ -74,6 +73,7 @@ export function createRunner({ runtime, programs }: Install, log: Log) {
   }
 }
 
+/** The runner leads a process group, which its commands are still in after it has died. */
 async function endGroup(group: number): Promise<void> {
   function reaches(signal: 'SIGTERM' | 0): boolean {
     try {

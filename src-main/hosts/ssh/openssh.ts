@@ -1,7 +1,8 @@
-import { execFile, spawn } from 'node:child_process'
+import { execFile, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { mkdir, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { spawnApart } from '../../base/detached.ts'
 import { newUid } from '../../base/names.ts'
 import type { Host } from '../host.ts'
 import { Refusal } from './failures.ts'
@@ -74,7 +75,11 @@ export async function findOpenSsh(local: Host, destination: string, socketFolder
     })
 
   const start = (args: string[]) => {
-    const child = spawn(program, args, { env, cwd: '/', detached: true })
+    const child = spawnApart(program, args, {
+      env,
+      cwd: '/',
+      stdio: ['pipe', 'pipe', 'pipe'],
+    }) as ChildProcessWithoutNullStreams
     let stderr = ''
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-KEPT_STDERR_CHARS)
