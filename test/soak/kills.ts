@@ -21,6 +21,8 @@ export interface Victim {
 
 /** The app gives up on a page that dies three times within ten seconds. */
 const RENDERER_REST_MS = 6000
+/** A page that dies again within this long comes back at the board. */
+const RELAPSE_MS = 60_000
 const LONGEST_START_MS = 2500
 
 export function createVictims(stage: Stage, random: Random, jobs: Job[]): Record<VictimName, Victim> {
@@ -46,6 +48,7 @@ export function createVictims(stage: Stage, random: Random, jobs: Job[]): Record
     !job.isHeld && !job.mayBeCut && !job.toldToFinish && job.agent.evidence(job.title).isWaiting
 
   let renderer = 0
+  let mayBeRelapse = false
 
   return {
     core: {
@@ -89,15 +92,23 @@ export function createVictims(stage: Stage, random: Random, jobs: Job[]): Record
         await call('app.open', { link: taskLink(job.id!) })
         watched = job
         renderer = (await waitFor(`the terminal of ${job.title}`, () => pageShowing(job))).pid
+        mayBeRelapse = performance.now() - rendererKilledAt < RELAPSE_MS + RENDERER_REST_MS
         rendererKilledAt = performance.now()
         return { pid: renderer, harms: [] }
       },
       excuses: [],
       async recover() {
-        await waitFor(`the page to come back with the terminal of ${watched.title}`, async () => {
-          const page = await pageShowing(watched)
-          return page && page.pid !== renderer
+        await waitFor('the page to come back', async () => {
+          const page = await stage.app().readPage()
+          return page?.text && page.pid !== renderer
         })
+        if (mayBeRelapse) await call('app.open', { link: taskLink(watched.id!) })
+        await waitFor(`the terminal of ${watched.title} again`, () => pageShowing(watched)).catch(
+          async (error: unknown) => {
+            stage.trace(`the page reads ${JSON.stringify(await stage.app().readPage())}`)
+            throw error
+          },
+        )
         watched.isHeld = false
       },
     },
