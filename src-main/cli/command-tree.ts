@@ -24,10 +24,10 @@ import { addMcpCommand } from './commands/mcp.ts'
 import { addMergingCommands } from './commands/merging.ts'
 import { addMoveCommands } from './commands/move.ts'
 import { addNoteCommands } from './commands/notes.ts'
+import { addOrderingCommands } from './commands/ordering.ts'
 import { addOutlineCommands } from './commands/outline.ts'
 import { addProjectCommands } from './commands/projects.ts'
 import { addPullRequestCommands, addUpstreamCommands } from './commands/pull-requests.ts'
-import { addQueueCommand } from './commands/queue.ts'
 import { addRunCommands } from './commands/run.ts'
 import { addSearchCommands } from './commands/search.ts'
 import { addSectionCommands } from './commands/sections.ts'
@@ -44,7 +44,13 @@ import { ProseCommand } from './prose-command.ts'
 /** By their headings in `--help` and in the reference. */
 const GROUPS: Record<string, ((program: Command, core: CoreAccess) => void)[]> = {
   'Projects and tasks': [addProjectCommands, addTaskCommands, addArchiveCommands, addTransferCommands],
-  Running: [addRunCommands, addQueueCommand, addInboxCommands, addWorkflowCommands, addBuiltinAgentCommand],
+  Running: [
+    addRunCommands,
+    addOrderingCommands,
+    addInboxCommands,
+    addWorkflowCommands,
+    addBuiltinAgentCommand,
+  ],
   Reviewing: [addChangeCommands, addCommentCommands, addCompareCommand, addCheckpointCommands],
   Landing: [addLandingCommands, addMergingCommands, addPullRequestCommands, addUpstreamCommands],
   'Planning and memory': [

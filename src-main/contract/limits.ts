@@ -8,3 +8,5 @@ export const NOTE_WAIT_MS = 90_000
 
 /** Each attempt costs a worktree and tokens, so a slip of the finger must not make hundreds. */
 export const MAX_ATTEMPTS = 8
+
+export const MAX_CARDS_PER_LANE = 5000

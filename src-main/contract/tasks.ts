@@ -8,6 +8,7 @@ import { id, line, projectRef, prose, taskRef, text } from './fields.ts'
 import type { PullRequest } from './forge.ts'
 import { newFolder } from './folder-fields.ts'
 import type { LandingProgress } from './landing.ts'
+import { MAX_CARDS_PER_LANE } from './limits.ts'
 import type { ChangeTotals, CheckResult, Conflict } from './review.ts'
 import {
   PERMISSION_MODES,
@@ -232,7 +233,11 @@ const filters = {
 }
 export type TaskFilters = z.infer<z.ZodObject<typeof filters>>
 
-const board = { project: projectRef.optional(), perLane: z.int().min(1).max(5000).default(50), ...filters }
+const board = {
+  project: projectRef.optional(),
+  perLane: z.int().min(1).max(MAX_CARDS_PER_LANE).default(50),
+  ...filters,
+}
 
 const editable = {
   /** It is made into a slug. A new task's gets a number if it is taken. A rename is then refused, and else rewrites references. */

@@ -1,5 +1,5 @@
 import { CoppiceError } from '../base/errors.ts'
-import type { Spot } from '../contract/queue.ts'
+import { neighbourAt, type Spot } from '../contract/queue.ts'
 import type { Actor } from '../journal/journal.ts'
 import type { Store } from '../store/store.ts'
 import { editTask } from '../tasks/edit.ts'
@@ -43,7 +43,7 @@ export function placeInQueue(
     if (entry) return entry
     throw new CoppiceError('not_queued', `Task ${label(getTask(store, id))} is not waiting to start.`)
   }
-  const [moving, neighbour] = [entryOf(taskId), entryOf('before' in spot ? spot.before : spot.after)]
+  const [moving, neighbour] = [entryOf(taskId), entryOf(neighbourAt(spot))]
   if (moving === neighbour) throw new CoppiceError('bad_input', 'A task cannot be placed next to itself.')
 
   const others = queue.filter((entry) => entry !== moving)

@@ -1,8 +1,8 @@
-import { sql } from 'kysely'
 import { CoppiceError } from '../base/errors.ts'
 import { db } from '../store/queries.ts'
 import type { Store } from '../store/store.ts'
 import { getTask, label, type TaskRow } from './find.ts'
+import { makeRoom } from './positions.ts'
 
 /** Nearest first. */
 export function ancestorsOf(store: Store, task: Pick<TaskRow, 'parentId'>): TaskRow[] {
@@ -37,15 +37,9 @@ export function nextPosition(store: Store, projectId: number): number {
   return (last?.position ?? 0) + 1
 }
 
-/** Frees the position of `before` by moving it, and all that follow it, one on. Their order stays. */
+/** Returns a position just ahead of a task, which must have this parent. */
 export function makeRoomBefore(store: Store, before: TaskRow, parentId: number | null): number {
   if (before.parentId !== parentId)
     throw new CoppiceError('bad_input', `Task ${label(before)} is not under that parent.`)
-  const following = db
-    .updateTable('tasks')
-    .where('projectId', '=', before.projectId)
-    .where(sql<boolean>`(position, id) >= (${before.position}, ${before.id})`)
-  // Two on, so that there is room even where an earlier task shares the position.
-  store.run(following.set({ position: sql`position + 2` }))
-  return before.position + 1
+  return makeRoom(store, 'before', before)
 }

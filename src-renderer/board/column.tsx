@@ -1,16 +1,15 @@
 import { useState, type ComponentProps, type ReactNode } from 'react'
+import { MAX_CARDS_PER_LANE } from '../../src-main/contract/limits.ts'
 import { Button } from '../ui/button.tsx'
 import { cx } from '../ui/class-names.ts'
 
 export const CARDS_PER_STEP = 50
-/** The most that the core gives. */
-export const MAX_PER_COLUMN = 5000
 
 export function useCardLimit() {
   const [perLane, setPerLane] = useState(CARDS_PER_STEP)
   return {
     perLane,
-    showMore: perLane < MAX_PER_COLUMN ? () => setPerLane(perLane + CARDS_PER_STEP) : undefined,
+    showMore: perLane < MAX_CARDS_PER_LANE ? () => setPerLane(perLane + CARDS_PER_STEP) : undefined,
   }
 }
 

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { Plus } from 'lucide-react'
 import { useEffect } from 'react'
+import { MAX_CARDS_PER_LANE } from '../../src-main/contract/limits.ts'
 import type { Board } from '../../src-main/contract/tasks.ts'
 import { LANES, type Lane } from '../../src-main/contract/vocabulary.ts'
 import { call } from '../data/call.ts'
@@ -15,7 +16,7 @@ import { attempt } from '../ui/toasts.tsx'
 import { LANE_NAMES } from '../ui/words.ts'
 import { useMixesProjects } from './board-project.ts'
 import { useFocusFollowsCard } from './card-focus.ts'
-import { Column, Columns, MAX_PER_COLUMN, useCardLimit } from './column.tsx'
+import { Column, Columns, useCardLimit } from './column.tsx'
 import { isFiltered } from './filters.ts'
 import { LaneCard } from './lane-card.tsx'
 import { NoTasks } from './no-tasks.tsx'
@@ -56,7 +57,7 @@ function Lanes({ project, filters, board, read, onShowMore }: LanesProps) {
     const { cards, total } = board.lanes[lane]
     setSelected(cards, true)
     if (total > cards.length)
-      attempt(read(MAX_PER_COLUMN).then(({ lanes }) => setSelected(lanes[lane].cards, true)))
+      attempt(read(MAX_CARDS_PER_LANE).then(({ lanes }) => setSelected(lanes[lane].cards, true)))
   }
   const announcement = useCardKeys({ board, selected, actions, selectLane, readBoard: read })
 

@@ -50,7 +50,7 @@ test('tasks start in the order that they were given, after a restart too, and a 
 })
 
 test('the backlog is ordered across projects, whose positions are the same, and a move can be taken back', async () => {
-  const { call, add } = await serveProject()
+  const { sandbox, call, add } = await serveProject()
   const [a, b] = [
     await add('true', { title: 'a', start: false }),
     await add('true', { title: 'b', start: false }),
@@ -70,4 +70,17 @@ test('the backlog is ordered across projects, whose positions are the same, and 
   await expect(call('backlog.place', { task: a.id, spot: { after: a.id }, priority: 3 })).rejects.toThrow(
     'next to itself',
   )
+
+  // A move in one project's tree must not shuffle it against the others.
+  const c = await add('true', { title: 'c', start: false, priority: 5 })
+  await sandbox.json(['edit', String(c.id), '--before', String(b.id)])
+  expect(await lane()).toBe('xbayc')
+
+  const moved = await sandbox.json(['backlog', String(c.id), '--after', String(x.id)])
+  expect(moved).toMatchObject(['x', 'c', 'b', 'a', 'y'].map((title) => ({ title, priority: 3 })))
+  await call('tasks.close', { task: y.id })
+  expect(await sandbox.cli(['backlog', String(c.id), '--before', String(y.id)])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('is not in the backlog'),
+  })
 })

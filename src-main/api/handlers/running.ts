@@ -4,8 +4,9 @@ import { latestSession, liveSession } from '../../agents/sessions.ts'
 import { CoppiceError } from '../../base/errors.ts'
 import type { Home } from '../../base/home.ts'
 import type { ParsedInput } from '../../contract/calls.ts'
+import { neighbourAt, type Spot } from '../../contract/queue.ts'
 import type { StatusFiles } from '../../projects/status-files.ts'
-import { readTask, summarize } from '../../scheduler/cards.ts'
+import { readCard, readTask, summarize } from '../../scheduler/cards.ts'
 import { closeTask } from '../../scheduler/finish.ts'
 import type { FlowParts } from '../../scheduler/flow-parts.ts'
 import type { Queue } from '../../scheduler/queue.ts'
@@ -15,6 +16,7 @@ import { runShell } from '../../scheduler/run-shell.ts'
 import { sendMessage } from '../../scheduler/send.ts'
 import { startTask } from '../../scheduler/start.ts'
 import { stopTask } from '../../scheduler/stop.ts'
+import type { Store } from '../../store/store.ts'
 import { placeInBacklog } from '../../tasks/backlog-order.ts'
 import { getTask, label, requireOnBoard } from '../../tasks/find.ts'
 import { openMembersOf, refuseGroup } from '../../tasks/groups.ts'
@@ -34,10 +36,16 @@ type Parts = FlowParts & {
   statusFiles: StatusFiles
 }
 
-const findSpot = (caller: Caller, spot: ParsedInput<'queue.place'>['spot'], projectId: number) =>
+const findSpot = (caller: Caller, spot: ParsedInput<'queue.place'>['spot'], projectId: number): Spot =>
   'before' in spot
     ? { before: caller.task(spot.before, projectId).id }
     : { after: caller.task(spot.after, projectId).id }
+
+function requireInBacklog(store: Store, taskId: number): void {
+  const card = readCard(store, taskId)
+  if (card.lane !== 'backlog' || card.archivedAt)
+    throw new CoppiceError('not_in_backlog', `Task ${label(card)} is not in the backlog.`)
+}
 
 export function runningHandlers(parts: Parts) {
   const { store, host, queue, taskLock, terminals } = parts
@@ -66,7 +74,10 @@ export function runningHandlers(parts: Parts) {
 
     'backlog.place'({ task, spot, priority }, caller) {
       const { id, projectId } = caller.task(task)
-      return placeInBacklog(store, caller.actor, id, findSpot(caller, spot, projectId), priority)
+      const found = findSpot(caller, spot, projectId)
+      // With a priority it may be an undo, which goes back beside a task of any lane.
+      if (priority === undefined) for (const each of [id, neighbourAt(found)]) requireInBacklog(store, each)
+      return placeInBacklog(store, caller.actor, id, found, priority)
     },
 
     async 'tasks.send'({ task, ...message }, caller) {
