@@ -36,8 +36,10 @@ function Details({ run, step, task }: StepProps & { task: Task }) {
   const converses = useAgent(task.agent)?.converses
   const { request, others = 0 } = useRequests(task.id).data ?? {}
   const atGate = task.reasonCode === 'gate'
-  const awaitsPerson =
-    atGate || canRetry(task) || task.reasonCode === 'check_failed' || task.state === 'review'
+  const failsCheck = task.reasonCode === 'check_failed'
+  const awaitsPerson = atGate || canRetry(task) || failsCheck || task.state === 'review'
+  // A script takes no reply, so it can only be run again.
+  const offersRetry = canRetry(task) || (failsCheck && converses === false)
   const takesReplies = converses && task.agentSession && awaitsPerson
   const isBare = !step.result && artifactsOf(run, task.id).length === 0
   const isTold = PLAIN_REASONS.includes(task.reasonCode) || hasOwnNotice(task) || request?.answerable
@@ -80,7 +82,7 @@ function Details({ run, step, task }: StepProps & { task: Task }) {
       {isOpen(task) && (
         <div className="flex shrink-0 flex-col gap-2.5 border-t p-2.5 empty:hidden">
           {atGate && <GateBar key={task.since} run={run} step={step} />}
-          {canRetry(task) && (
+          {offersRetry && (
             <Button
               variant="primary"
               icon={RotateCw}

@@ -129,3 +129,13 @@ test('a workflow goes from the form, through its gate and a retry, to a landing'
     expect(repository.git('log', '--format=%s', '--', 'docs.md').trim()).toBe('Docs')
   })
 })
+
+test('a script whose verify fails can be run again from the run’s page', async ({ page, repository }) => {
+  const prompt = 'echo run >> runs; git add -A; git commit -qm Run'
+  const steps = [{ name: 'Twice', agent: 'shell', prompt, verify: 'test "$(wc -l < runs)" -ge 2' }]
+  repository.commit('Add a workflow', { '.coppice/workflows/ours.yaml': stringify({ name: 'ours', steps }) })
+  await (await addProject(page, repository.path)).script(GOAL, '', { workflow: 'ours' })
+  await button(card(page, GOAL), GOAL).click()
+  await button(page, 'Retry this step').click()
+  await expect(state(page)).toHaveText('Review')
+})
