@@ -1,4 +1,4 @@
-import { paragraphs } from '../base/text.ts'
+import { bullet, paragraphs } from '../base/text.ts'
 import type { Attachment } from '../contract/attachments.ts'
 import type { JournalEntry } from '../contract/tasks.ts'
 import type { TaskRow } from '../tasks/find.ts'
@@ -38,9 +38,7 @@ const HANDED_OVER_LINES = 60
 
 /** What a new conversation is told of the work that was done before it. `screen` is the last agent's. */
 export function handOver(journal: JournalEntry[], screen: { agent: string; text: string } | null): string {
-  const history = journal
-    .map(({ actor, kind, text }) => `- ${actor}, ${kind}: ${text.replaceAll('\n', '\n  ')}`)
-    .join('\n')
+  const history = journal.map(({ actor, kind, text }) => bullet(`${actor}, ${kind}: ${text}`)).join('\n')
   const tail = screen?.text.split('\n').slice(-HANDED_OVER_LINES).join('\n').trim()
   return paragraphs(
     'Work on this task has already begun, in a conversation that you cannot see. Look at the files before you go on.',

@@ -76,6 +76,6 @@ export const asRunningText = (markdown: string) =>
   withoutMarkdown(
     markdown
       .replace(/^( {0,3}#{1,6} .*[\p{L}\p{N}])$/gmu, '$1:')
-      .replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, '$1')
+      .replace(/(?<![\w\])])!?\[([^[\]\n]+)\]\([^()\s]+\)/g, '$1')
       .replace(/^\|[ |:-]+$/gm, ''),
   )

@@ -20,8 +20,9 @@ const ACTORS = {
   app: { name: 'Coppice', Icon: Sprout },
 }
 
-/** The other lines quote titles and paths, which must read exactly. */
-const PROSE_KINDS = ['note', 'finished', 'ready']
+/** The other lines quote titles, paths or a script's last line, which must read exactly. */
+const isProse = ({ kind, text, decisionId }: JournalEntry) =>
+  decisionId !== null || kind === 'note' || kind === 'ready' || (kind === 'finished' && text.includes('\n'))
 
 /** By the entry's id. */
 const corrections = createDraftStore<number, string>('journal-corrections', ownedBy('entry'))
@@ -69,7 +70,6 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
   const { id, text, taskId, decisionId } = entry
   const Icon = decisionId === null ? ACTORS[entry.actor].Icon : Gavel
   const draft = useKeyedStore(corrections, id)
-  const isProse = PROSE_KINDS.includes(entry.kind) || decisionId !== null
   return (
     <li className="group relative flex gap-3 pb-3.5">
       <span className="absolute top-6 bottom-0 left-3 border-l group-last:hidden" />
@@ -79,7 +79,7 @@ function Entry({ entry, showTask }: { entry: JournalEntry; showTask: boolean }) 
       <div className="min-w-0 flex-1 pt-0.5">
         {draft === undefined ? (
           <>
-            {isProse ? (
+            {isProse(entry) ? (
               <div className="[&_:is(h2,h3)]:text-base [&:has(.markdown>:not(p))]:pb-1">
                 <Markdown text={text} />
               </div>

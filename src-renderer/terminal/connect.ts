@@ -1,18 +1,16 @@
 import { FitAddon } from '@xterm/addon-fit'
 import type { Terminal } from '@xterm/xterm'
 import { FONT_SIZES } from '../../src-main/contract/vocabulary.ts'
-import { isBlank } from './blank-hint.tsx'
+import { isBlank, type Blank } from './blank-hint.tsx'
 import { drawSession } from './draw-session.ts'
 import { onInput } from './terminal-keys.ts'
-
-export type Blank = { ended: boolean } | undefined
 
 interface ConnectOptions {
   /** Leaves the program's terminal as it is, and shrinks the font until that fits the pane. */
   keepsSize: boolean
   fontSize: () => number
   /** Told while nothing has been printed, and once more when something is. */
-  onBlank: (blank: Blank) => void
+  onBlank: (blank: Blank | undefined) => void
 }
 
 /** Streams a session into a terminal that is already on screen, and its keys back. */
@@ -29,7 +27,9 @@ export function connect(
   const { send, close } = drawSession(terminal, sessionId, { screenFirst: true }, (drawn) => {
     if (!hasPrinted) {
       hasPrinted = !isBlank(terminal)
-      onBlank(hasPrinted ? undefined : { ended: drawn === 'ended' })
+      // A terminal that was lost, as in a reboot, ends without a snapshot.
+      const ending = state === 'opening' ? 'lost' : 'ended'
+      onBlank(hasPrinted ? undefined : drawn === 'ended' ? ending : 'running')
     }
     if (drawn === 'ended') {
       state = 'ended'

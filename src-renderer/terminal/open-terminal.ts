@@ -1,7 +1,8 @@
 import '@xterm/xterm/css/xterm.css'
 import { fontOptions, terminalColours } from './appearance.ts'
+import type { Blank } from './blank-hint.tsx'
 import { cleanPastes, copySelection, paste } from './clipboard.ts'
-import { connect, type Blank } from './connect.ts'
+import { connect } from './connect.ts'
 import { createTerminal } from './draw-session.ts'
 import { zoom, type TerminalFont } from './font.ts'
 import { addLinks } from './links.ts'
@@ -16,7 +17,7 @@ interface TerminalOptions {
   scrollback: number
   keepsSize: boolean
   onFind: () => void
-  onBlank: (blank: Blank) => void
+  onBlank: (blank: Blank | undefined) => void
   onPointAtLink: (target: string | undefined) => void
 }
 

@@ -10,8 +10,7 @@ import { useFileDrop } from '../attachments/use-file-drop.ts'
 import { attachFiles } from '../attachments/attach.ts'
 import { useSettings } from '../data/queries.ts'
 import { useKeys } from '../ui/use-keys.ts'
-import { BlankHint } from './blank-hint.tsx'
-import type { Blank } from './connect.ts'
+import { BlankHint, type Blank } from './blank-hint.tsx'
 import { FindBar } from './find-bar.tsx'
 import { useTerminalFont } from './font.ts'
 import { LINK_CLICK } from './links.ts'
@@ -116,7 +115,7 @@ export function TerminalView({
             className="h-full overflow-hidden has-data-fixed-size:overflow-auto [&_.xterm-viewport]:hidden"
           />
         </ContextMenu.Trigger>
-        {blank && <BlankHint {...blank} />}
+        {blank && <BlankHint state={blank} />}
         {searched && (
           <FindBar
             ref={findField}

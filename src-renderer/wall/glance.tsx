@@ -24,13 +24,15 @@ function nodesOf(row: Row) {
 function showGlances(element: HTMLElement, sessionId: number, onBlank: (blank: boolean) => void) {
   const terminal = createTerminal({ scrollback: 0 })
   let frame = 0
+  let hasPrinted = false
   function paint() {
     frame = 0
     element.style.fontSize = `clamp(${LEAST_FONT_PX}px, ${100 / (terminal.cols * CELL_WIDTH_EM)}cqw, ${MOST_FONT_PX}px)`
     const rows = document.createElement('div')
     rows.append(...screenRows(terminal).flatMap(nodesOf))
     element.replaceChildren(rows)
-    onBlank(isBlank(terminal))
+    hasPrinted ||= !isBlank(terminal)
+    onBlank(!hasPrinted)
   }
   const { close } = drawSession(terminal, sessionId, { glance: true }, () => {
     frame ||= requestAnimationFrame(paint)
@@ -74,7 +76,7 @@ export const Glance = memo(function Glance({ sessionId }: { sessionId: number })
           style={{ fontFamily, color: FOREGROUND }}
         />
       </div>
-      {blank && <BlankHint ended={false} />}
+      {blank && <BlankHint state="running" />}
     </div>
   )
 })

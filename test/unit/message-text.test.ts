@@ -12,6 +12,7 @@ test.for([
   ['- [a test](https://example.com)\n- ![a picture](a.png)', '• a test • a picture'],
   ['```ts\nconst a = 1\n```', 'const a = 1'],
   ['| a |\n|:--|\n| 1 |', '| a | | 1 |'],
+  ['Call `handlers[name](event)`', 'Call handlers[name](event)'],
   ['2 * 3 in a_b_c, list[0] (first)', '2 * 3 in a_b_c, list[0] (first)'],
 ])('%j runs on as %j', ([markdown, text]) => {
   expect(excerpt(asRunningText(markdown!), 100)).toBe(text)

@@ -1,6 +1,7 @@
 import { byteLogger } from '../../support/desktop/byte-logger.ts'
 import { expect, test } from '../../support/desktop/fixtures.ts'
 import { agentTerminal } from '../../support/desktop/screens.ts'
+import { isHelperOf, processesOf, signalOwn } from '../../support/own-processes.ts'
 import { addProject, button, call, openTask, region, state, tab, WAIT } from './steps.ts'
 
 test('keys reach the program, and copy and paste work', async ({ app, page, sandbox, repository }) => {
@@ -163,7 +164,11 @@ test('the shell runs in the worktree at the size of its pane, and outlives its t
   await expect(shell).toContainText('$')
 })
 
-test('a terminal with nothing on it says so, until something is printed', async ({ page, repository }) => {
+test('a terminal with nothing on it says so, until something is printed', async ({
+  page,
+  repository,
+  sandbox,
+}) => {
   const project = await addProject(page, repository.path)
   await project.script('Mute', 'true')
   await project.script('Slow', `stty -echo; ${WAIT}; echo Awake; ${WAIT}`)
@@ -175,4 +180,15 @@ test('a terminal with nothing on it says so, until something is printed', async 
   await expect(agentTerminal(page)).not.toContainText('No output')
   await openTask(page, 'Mute')
   await expect(agentTerminal(page).getByText('No output', { exact: true })).toBeVisible()
+
+  await project.script('Exact', 'echo wrote __init__.py')
+  await openTask(page, 'Exact')
+  await tab(page, 'Activity').click()
+  await expect(page.getByRole('list', { name: 'Activity' }).getByText('wrote __init__.py')).toBeVisible()
+
+  const helper = (await processesOf(sandbox)).find((each) => isHelperOf(sandbox, each))!
+  signalOwn(helper, 'SIGKILL')
+  await expect.poll(() => call(page, 'tasks.get', { task: 2 })).toMatchObject({ state: 'interrupted' })
+  await openTask(page, 'Slow')
+  await expect(agentTerminal(page).getByText('Its screen was not kept')).toBeVisible()
 })
