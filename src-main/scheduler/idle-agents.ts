@@ -93,6 +93,7 @@ export function createIdleAgentWatcher(parts: FlowParts, log: Log) {
       if (next < Infinity) alarm = setTimeout(look, Math.min(next - now, LONGEST_NAP_MS))
     } catch (error) {
       log('Could not look for idle agents', error)
+      alarm = setTimeout(look, MINUTE_MS)
     }
   }
 

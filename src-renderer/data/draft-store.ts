@@ -46,7 +46,8 @@ export function createDraftStore<Key extends string | number, Draft extends stri
   }
 
   async function restore(key: Key, { [STAMP]: savedStamp, ...fields }: Fields) {
-    const stamp = await readStamp(key)
+    // Only an answer shows that the owner has gone.
+    const stamp = await readStamp(key).catch((error: unknown) => (logFault(error), savedStamp))
     // A crash can come between a draft's first letter and its stamp.
     const hasOwner = stamp !== null && (savedStamp ?? stamp) === stamp
     const isWanted = hasOwner && Object.keys(fields).length > 0 && store.get(key) === undefined
