@@ -1,13 +1,13 @@
 import { adapterOfSession } from '../agents/catalog.ts'
 import { liveSession } from '../agents/sessions.ts'
 import type { Log } from '../base/log.ts'
-import { LONGEST_NAP_MS } from '../base/time.ts'
 import { APP, record } from '../journal/journal.ts'
 import { readSettings } from '../settings/settings.ts'
 import { db } from '../store/queries.ts'
 import type { Store } from '../store/store.ts'
 import { getTask } from '../tasks/find.ts'
 import type { FlowParts } from './flow-parts.ts'
+import { createLookout } from './lookout.ts'
 import { isActive } from './plan.ts'
 import { readTaskFacts, taskFacts } from './task-facts.ts'
 
@@ -70,8 +70,7 @@ function retireAgent({ store, monitor, taskLock }: FlowParts, taskId: number): P
 export function createIdleAgentWatcher(parts: FlowParts, log: Log) {
   const retiring = new Set<number>()
   let unsubscribe: (() => void) | undefined
-  let soon: NodeJS.Timeout | undefined
-  let alarm: NodeJS.Timeout | undefined
+  const lookout = createLookout(look, (error) => log('Could not look for idle agents', error))
 
   function retire(taskId: number): void {
     if (retiring.has(taskId)) return
@@ -81,33 +80,23 @@ export function createIdleAgentWatcher(parts: FlowParts, log: Log) {
       .then(() => retiring.delete(taskId))
   }
 
-  function look(): void {
-    clearTimeout(soon)
-    clearTimeout(alarm)
-    soon = undefined
-    try {
-      const now = Date.now()
-      const ends = dueToEnd(parts.store)
-      for (const { taskId, at } of ends) if (at <= now) retire(taskId)
-      const next = Math.min(...ends.map(({ at }) => at).filter((at) => at > now))
-      if (next < Infinity) alarm = setTimeout(look, Math.min(next - now, LONGEST_NAP_MS))
-    } catch (error) {
-      log('Could not look for idle agents', error)
-      alarm = setTimeout(look, MINUTE_MS)
-    }
+  function look(): number {
+    const now = Date.now()
+    const ends = dueToEnd(parts.store)
+    for (const { taskId, at } of ends) if (at <= now) retire(taskId)
+    return Math.min(...ends.map(({ at }) => at).filter((at) => at > now))
   }
 
   return {
     open(): void {
       unsubscribe = parts.store.subscribe(({ type }) => {
-        if (WAKING_EVENTS.includes(type)) soon ??= setTimeout(look, AFTER_CHANGE_MS)
+        if (WAKING_EVENTS.includes(type)) lookout.lookSoon(AFTER_CHANGE_MS)
       })
-      look()
+      lookout.setOpen(true)
     },
     close(): void {
       unsubscribe?.()
-      clearTimeout(soon)
-      clearTimeout(alarm)
+      lookout.setOpen(false)
     },
   }
 }

@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Log } from '../base/log.ts'
-import { LONGEST_NAP_MS } from '../base/time.ts'
 import { readSettings } from '../settings/settings.ts'
 import { idList } from '../store/queries.ts'
 import type { Store } from '../store/store.ts'
@@ -8,12 +7,10 @@ import { announce } from './attention.ts'
 import { currentPlan, readCards } from './cards.ts'
 import { readHolds, updateHolds } from './holds.ts'
 import { claim, clearIntent, requeueUnfinishedStarts } from './intents.ts'
+import { createLookout, RETRY_MS } from './lookout.ts'
 import { forgetShortlists, recordPlacement } from './placement.ts'
 import { isActive, type QueuePlan } from './plan.ts'
 import { begunTasks, queuedTasks, readTaskFacts } from './task-facts.ts'
-
-/** After a failure to store, or while memory is short, no event may come to wake the queue. */
-const RETRY_MS = 2000
 
 const WAKING_EVENTS = [
   'task.changed',
@@ -37,8 +34,7 @@ export function createQueue(store: Store, { launch, shortlist }: QueueActions, l
   const placing = new Set<number>()
   let hostsMayDiffer = true
   let unsubscribe: (() => void) | undefined
-  let soon: NodeJS.Timeout | undefined
-  let alarm: NodeJS.Timeout | undefined
+  const lookout = createLookout(review, (error) => log('Could not advance the queue', error))
 
   function place(taskId: number): void {
     if (placing.has(taskId)) return
@@ -50,7 +46,7 @@ export function createQueue(store: Store, { launch, shortlist }: QueueActions, l
       })
       .then(() => {
         placing.delete(taskId)
-        soon ??= setTimeout(advance)
+        lookout.lookSoon()
       })
   }
 
@@ -87,26 +83,13 @@ export function createQueue(store: Store, { launch, shortlist }: QueueActions, l
 
     // The plan reads every running task, and most changes leave it nothing to decide.
     if (queued.length > 0) follow(currentPlan(store))
+    // No event says that memory is free again.
     return Math.min(...readHolds(store).map(({ until }) => until ?? Date.now() + RETRY_MS))
   }
 
-  /** Starts what can start. When it returns, the new states are committed. */
-  function advance(): void {
-    clearTimeout(soon)
-    clearTimeout(alarm)
-    soon = undefined
-    if (!unsubscribe) return
-    let next = Date.now() + RETRY_MS
-    try {
-      next = review()
-    } catch (error) {
-      log('Could not advance the queue', error)
-    }
-    if (next < Infinity) alarm = setTimeout(advance, Math.min(next - Date.now(), LONGEST_NAP_MS))
-  }
-
   return {
-    advance,
+    /** Starts what can start. When it returns, the new states are committed. */
+    advance: lookout.lookNow,
     /** Call it once recovery is over, so that nothing starts or is announced on stale facts. */
     open(): void {
       requeueUnfinishedStarts(store)
@@ -115,15 +98,13 @@ export function createQueue(store: Store, { launch, shortlist }: QueueActions, l
         if (!WAKING_EVENTS.includes(event.type)) return
         if (event.type === 'task.changed') changed.add(event.taskId)
         if (event.type === 'hosts.changed' || event.type === 'settings.changed') hostsMayDiffer = true
-        soon ??= setTimeout(advance)
+        lookout.lookSoon()
       })
-      advance()
+      lookout.setOpen(true)
     },
     close(): void {
       unsubscribe?.()
-      unsubscribe = undefined
-      clearTimeout(soon)
-      clearTimeout(alarm)
+      lookout.setOpen(false)
     },
   }
 }
