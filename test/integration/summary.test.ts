@@ -43,6 +43,8 @@ test('a day has what landed and stayed, its decisions, what still waits, and its
   clock.jump(DAY_MS)
   await call('tasks.reopen', { task: kept.id })
   await call('decisions.add', { task: talk.id, decision: 'Be brief' })
+  // Hooks are dated by their files, which keep the real time. Only in a new session does the core date them itself.
+  await expect.poll(() => call('tasks.get', { task: talk.id })).toMatchObject({ suspended: true })
   model.script('Again', [say('Hello again.')])
   await call('tasks.send', { task: talk.id, text: 'Again' })
   await expect.poll(() => call('tasks.get', { task: talk.id })).toMatchObject({ reason: 'Hello again.' })

@@ -17,7 +17,7 @@ globalThis.Date = new Proxy(RealDate, {
 
 /**
  * Scripts the date for the cores and commands that start later. Their timers run on, as after a sleep.
- * The terminal helper takes no environment, so it keeps the real date.
+ * The terminal helper takes no environment, so it keeps the real date. So do the times of files.
  */
 export function scriptClock(sandbox: Sandbox) {
   const folder = join(sandbox.root, 'clock')
